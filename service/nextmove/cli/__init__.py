@@ -1,0 +1,13 @@
+"""The `nextmove` command. Each module adds its commands to `app`, and imports lazily."""
+
+import sys
+
+from nextmove.cli.app import app
+from nextmove.errors import NextmoveError
+
+
+def main() -> None:
+    try:
+        app()
+    except NextmoveError as error:
+        sys.exit(f"error: {error}")

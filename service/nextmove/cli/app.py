@@ -1,0 +1,19 @@
+"""The command tree, and the options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Predict what a person will do next in a game.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+ModelsOption = Annotated[
+    Path | None,
+    typer.Option(envvar="NEXTMOVE_MODELS", help="A bundle folder, in place of the shipped one."),
+]
+SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]

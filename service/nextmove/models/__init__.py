@@ -1,0 +1,1 @@
+"""The model bundle, and ONNX Runtime to run its graphs."""

@@ -1,0 +1,62 @@
+"""manifest.json: what a bundle holds, what it learned from and how well it scores."""
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT_VERSION = 1
+DEFAULT_MODE = "default"
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class DataSource(Entry):
+    name: str
+    licence: str
+    decisions: int | None = None
+
+
+class ModelEntry(Entry):
+    """One trained model. `files` maps each role, such as `graph` or `weights`, to a file name."""
+
+    files: dict[str, str]
+    features: list[str]
+    training_data: list[DataSource]
+    scores: dict[str, float] = {}
+
+
+class Cluster(Entry):
+    name: str
+    share: float
+    centre: list[float]
+
+
+class RepeatedEntry(ModelEntry):
+    """The cluster assigner and the per-cluster classifiers for one mode."""
+
+    classifier: str
+    clusters: list[Cluster]
+    inputs: list[str]
+    """The optional request fields that this model reads."""
+    ranges: dict[str, tuple[float, float]]
+    """The span of the training data, for notes on games that lie outside it."""
+    predicts_refusals: bool
+    memory_one: list[float]
+    """The baseline's P(C) in a first round and after CC, CD, DC and DD."""
+
+
+class OneShotEntry(ModelEntry):
+    """The payoff net, and the fitted parameters of each textbook baseline."""
+
+    baselines: dict[str, dict[str, float]]
+    ranges: dict[str, tuple[float, float]]
+
+
+class Manifest(Entry):
+    format_version: int
+    version: str
+    digests: dict[str, str]
+    """SHA-256 of every file in the bundle."""
+    repeated: dict[str, RepeatedEntry]
+    """By `game.mode`; `default` serves every mode that has no models of its own."""
+    oneshot: OneShotEntry | None

@@ -1,0 +1,1 @@
+"""One-shot games: payoff matrices, predicted distributions and textbook baselines."""

@@ -1,0 +1,1 @@
+"""Repeated games: rounds, memory, features, clusters, the next move and planning."""

@@ -1,0 +1,40 @@
+"""What the requests and answers of every endpoint have in common.
+
+Schemas are TypedDicts that pydantic validates: they cost half of what a model instance does, and
+the library's callers get plain dictionaries.
+"""
+
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+exact = with_config(ConfigDict(extra="forbid", strict=True, allow_inf_nan=False))
+"""Marks a request schema: no unknown field, no coercion, no NaN."""
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class Note(TypedDict):
+    """An input that the model could not use, or a game far from its training data."""
+
+    code: str
+    field: str
+    message: str
+
+
+class Answer(TypedDict):
+    model: Annotated[str, Field(description="The version of the bundle that answered.")]
+    notes: list[Note]
+
+
+UNUSED_INPUT = "unused_input"
+OUTSIDE_TRAINING = "outside_training_data"
+
+
+def unused_input(field: str, message: str) -> Note:
+    return {"code": UNUSED_INPUT, "field": field, "message": message}
+
+
+def outside_training(field: str, message: str) -> Note:
+    return {"code": OUTSIDE_TRAINING, "field": field, "message": message}

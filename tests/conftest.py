@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """The public studies, laid out as `nextmove data fetch` leaves them."""
+    if not os.environ.get("NEXTMOVE_DATA"):
+        pytest.skip("set NEXTMOVE_DATA to run the tests on real data")
+    return Path(os.environ["NEXTMOVE_DATA"])

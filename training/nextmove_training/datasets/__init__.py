@@ -1,0 +1,1 @@
+"""The public studies of human play that the shipped models learn from."""

@@ -1,0 +1,1 @@
+"""Move logs: reading, scoring and evaluating them."""
