@@ -5,6 +5,8 @@ class NextmoveError(Exception):
     """Base of the family. `code` is for programs, and `field` is the input at fault, if any."""
 
     code = "error"
+    item: int | None = None
+    """Which of several requests handled together is at fault."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message, field)
