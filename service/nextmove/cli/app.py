@@ -11,9 +11,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+train = typer.Typer(help="Fit the models to your own data.", no_args_is_help=True)
+app.add_typer(train, name="train")
 
 ModelsOption = Annotated[
     Path | None,
     typer.Option(envvar="NEXTMOVE_MODELS", help="A bundle folder, in place of the shipped one."),
 ]
 SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+OutBundleOption = Annotated[Path, typer.Option(help="The folder to write the new bundle to.")]
+FromScratchOption = Annotated[
+    bool, typer.Option("--from-scratch", help="Learn from these files alone.")
+]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace what is at --out.")]
