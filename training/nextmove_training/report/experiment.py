@@ -1,0 +1,40 @@
+"""Experiments, and the results that are published for them."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from nextmove_training.report.section import Section
+
+AREAS = ("repeated", "paper", "oneshot", "bots")
+"""The packages that have an `experiments.EXPERIMENTS`, in the order of the report."""
+
+PUBLISHED = Path(__file__).parent / "published"
+
+_STORED_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    """Starts with its area, as in `oneshot-sweep`."""
+    needs: Sequence[str]
+    """Files under the data folder, such as `repeated/DBF2011.txt`."""
+    run: Callable[[Path], Section]
+    """Takes the data folder."""
+
+    def missing(self, folder: Path) -> list[str]:
+        return [name for name in self.needs if not (folder / name).is_file()]
+
+
+def published_sections() -> dict[str, Section]:
+    """The published result of each experiment, by its name."""
+    paths = [path for area in AREAS for path in sorted(PUBLISHED.glob(f"{area}*.json"))]
+    return {path.stem: Section.model_validate_json(path.read_bytes()) for path in paths}
+
+
+def publish(name: str, section: Section) -> None:
+    stated = section.model_dump_json(exclude_defaults=True)
+    rounded = json.loads(stated, parse_float=lambda text: round(float(text), _STORED_DECIMALS))
+    (PUBLISHED / f"{name}.json").write_text(json.dumps(rounded) + "\n", encoding="utf-8")
