@@ -1,0 +1,115 @@
+"""Writing a table whole or not at all, with its text kept as text in a spreadsheet."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from nextmove.errors import InvalidInputError, TooLargeError
+
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_SIGNED_NUMBER = r"^\s*[+-]?\d*[.,]?\d+([eE][+-]?\d+)?%?\s*$"
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch file beside `path`, which takes its place once the block has succeeded."""
+    target = path.resolve()
+    scratch = target.with_name(f".nextmove-{secrets.token_hex(4)}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch(target.stat().st_mode if target.exists() else 0o666, exist_ok=False)
+        try:
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InvalidInputError(f"can't write {path}: {error.strerror or error}") from error
+
+
+def write_text(text: str, path: Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_table(table: pl.DataFrame, path: Path) -> None:
+    """Write `table` in the format that the suffix of `path` names."""
+    check_format(path)
+    with replacing(path) as scratch:
+        _WRITERS[path.suffix.lower()](table, scratch)
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in _WRITERS:
+        raise InvalidInputError(f"{path} names no format: end it with {', '.join(_WRITERS)}")
+
+
+def _write_separated(table: pl.DataFrame, path: Path, separator: str) -> None:
+    flat = _flattened(table)
+    names = _defused(pl.Series(flat.columns))
+    if names.is_duplicated().any():
+        raise InvalidInputError(f"two columns would be called {names.mode()[0]}: rename one")
+    columns = {name: _defused(column) for name, column in zip(names, flat, strict=True)}
+    pl.DataFrame(columns).write_csv(path, separator=separator)
+
+
+def _defused(column: pl.Series) -> pl.Series:
+    """An apostrophe before each text that a spreadsheet would run as a formula."""
+    if column.dtype != pl.String or not (risky := column.str.contains(_FORMULA)).any():
+        return column
+    risky &= ~column.str.contains(_SIGNED_NUMBER)
+    return ("'" + column).zip_with(risky.fill_null(False), column)
+
+
+def _flattened(table: pl.DataFrame) -> pl.DataFrame:
+    """`table` with one plain value in each cell: lists and records become JSON."""
+    as_json = [
+        pl.struct(column.alias("v"))
+        .struct.json_encode()
+        .str.slice(5)
+        .str.head(-1)
+        .alias(column.name)
+        for column in table.select(cs.nested())
+    ]
+    return table.with_columns(
+        *as_json,
+        (cs.categorical() | cs.enum()).cast(pl.String),
+        cs.binary().bin.encode("hex"),
+        cs.duration().dt.to_string(),
+    )
+
+
+def _write_workbook(table: pl.DataFrame, path: Path) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.worksheet import Worksheet
+
+    flat = _flattened(table).with_columns(cs.temporal().cast(pl.String))
+    longest = max(
+        (texts.str.len_chars().max() or 0 for texts in flat.select(cs.string())), default=0
+    )
+    if flat.height > _SHEET_ROWS or flat.width > _SHEET_COLUMNS or longest > _CELL_LENGTH:  # type: ignore[operator]
+        raise TooLargeError("the table does not fit in a worksheet: write .csv or .parquet")
+    with Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, Worksheet.write_string)
+        sheet.write_row(0, 0, flat.columns)
+        for number, row in enumerate(flat.iter_rows(), start=1):
+            sheet.write_row(number, 0, row)
+
+
+_WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
+    ".csv": partial(_write_separated, separator=","),
+    ".tsv": partial(_write_separated, separator="\t"),
+    ".xlsx": _write_workbook,
+    ".parquet": pl.DataFrame.write_parquet,
+    ".jsonl": pl.DataFrame.write_ndjson,
+}
