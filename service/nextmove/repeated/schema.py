@@ -161,4 +161,4 @@ class ClusterAnswer(Answer):
     cluster: Membership
     profile: Profile
     strategies: Annotated[dict[str, Probability], Field(description="A posterior.")]
-    memory: NotRequired[Annotated[str, Field(description="Absent if the past is unknown.")]]
+    memory: Annotated[str, Field(description="Stands for `memory` and `earlier` from now on.")]

@@ -1,0 +1,50 @@
+"""One mode's cluster assigner and per-cluster classifiers, ready to run."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nextmove.errors import BundleError, InvalidInputError
+from nextmove.models.bundle import Bundle
+from nextmove.models.runtime import Runtime
+from nextmove.repeated.decisions import mix
+from nextmove.repeated.features import FEATURES
+
+
+class Forecast(NamedTuple):
+    membership: np.ndarray
+    """[n, clusters]"""
+    p_cooperate: np.ndarray
+    p_refuse: np.ndarray | None
+
+
+class Classifiers:
+    def __init__(self, bundle: Bundle, mode: str, runtime: Runtime) -> None:
+        self.entry = entry = bundle.manifest.repeated[mode]
+        if tuple(entry.features) != FEATURES:
+            raise BundleError(f"the bundle's {mode} models read features that this release lacks")
+        self.names = [cluster.name for cluster in entry.clusters]
+        self._assigner = runtime.load(f"{mode}-assigner", bundle.file(entry, "assigner"))
+        self._graph = runtime.load(f"{mode}-moves", bundle.file(entry, "graph"))
+
+    def assign(self, features: np.ndarray, forced: dict[int, int] | None = None) -> np.ndarray:
+        """[n, clusters] probabilities. `forced` maps a row to the cluster that it must have."""
+        (membership,) = self._assigner.run({"features": features})
+        return _force(membership, forced) if forced else membership
+
+    def forecast(self, features: np.ndarray, forced: dict[int, int] | None = None) -> Forecast:
+        membership, cooperate, *refuse = self._graph.run({"features": features})
+        if forced:
+            _force(membership, forced)
+        p_refuse = mix(membership, refuse[0]) if refuse else None
+        return Forecast(membership, mix(membership, cooperate), p_refuse)
+
+    def index_of(self, name: str) -> int:
+        if name not in self.names:
+            raise InvalidInputError(f"must be one of {', '.join(self.names)}", "cluster")
+        return self.names.index(name)
+
+
+def _force(membership: np.ndarray, forced: dict[int, int]) -> np.ndarray:
+    membership[list(forced)] = np.eye(membership.shape[1])[list(forced.values())]
+    return membership
