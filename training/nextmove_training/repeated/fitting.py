@@ -1,0 +1,158 @@
+"""Gradient descent for the next-move network, from scratch or from a trained one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.optim.swa_utils import AveragedModel
+
+from nextmove.repeated.features import FEATURES, PROFILE_WIDTH
+from nextmove_training.logs.replay import features_of
+from nextmove_training.repeated.network import MoveNet, mixed
+from nextmove_training.repeated.views import random_view
+
+UNLABELLED = -1
+
+_OWN_CLUSTER_WEIGHT = 0.1
+"""Each head is also scored alone on its own cluster's players, so that it plays as they do."""
+_ROWS_IN_A_VIEW = 20_000
+_AVERAGE_EVERY = 5
+_BALANCE = FEATURES.index("accumulated_payoff")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    learning_rate: float
+    weight_decay: float
+    dropout: float
+    batch: int
+    trains_assigner: bool
+
+
+FROM_SCRATCH = Recipe(4e-3, weight_decay=0.1, dropout=0.1, batch=512, trains_assigner=True)
+FINE_TUNING = Recipe(1e-3, weight_decay=0.0, dropout=0.1, batch=256, trains_assigner=False)
+
+
+class Batch(NamedTuple):
+    features: Tensor
+    cooperated: Tensor
+    refused: Tensor
+    cluster: Tensor
+    weight: Tensor
+
+
+def descend(
+    network: MoveNet, rows: pl.DataFrame, recipe: Recipe, stops: Sequence[int], seed: int
+) -> Iterator[MoveNet]:
+    """Train `network`, yielding the running average of its weights after each of `stops` steps.
+
+    `rows` is a decisions table with each row's `cluster` (or UNLABELLED) and `weight`.
+    """
+    torch.manual_seed(seed)
+    network.predicts_refusals |= has_refusals(rows)
+    network.dropout.p = recipe.dropout
+    network.assigner.requires_grad_(recipe.trains_assigner)
+    readable = (learnable_features(rows) | network.reads()).float()
+    optimizer = _optimizer(network.train(), recipe)
+    average = AveragedModel(network, multi_avg_fn=_follow_recent_weights)
+    batches = enumerate(_batches(rows, recipe.batch, np.random.default_rng(seed)), start=1)
+    for done, stop in zip([0, *stops], stops, strict=False):
+        for step, batch in islice(batches, stop - done):
+            optimizer.zero_grad()
+            _loss(network, batch._replace(features=batch.features * readable)).backward()
+            optimizer.step()
+            if step % _AVERAGE_EVERY == 0:
+                average.update_parameters(network)
+        yield average.module.eval()  # type: ignore[misc]
+
+
+def fresh_network(rows: pl.DataFrame, clusters: int, widths: Sequence[int], seed: int) -> MoveNet:
+    """Random weights, but none on a feature that `rows` can teach nothing about."""
+    torch.manual_seed(seed)
+    network = MoveNet(clusters, widths)
+    learnable = learnable_features(rows)
+    with torch.no_grad():
+        for weights in network.feature_weights():
+            weights *= learnable[: weights.shape[1]]
+    return network
+
+
+def learnable_features(rows: pl.DataFrame) -> Tensor:
+    """[WIDTH]: the features that `rows` has values for.
+
+    The balance counts only where a log states it. Derived from the moves it adds nothing to them,
+    and would make predictions depend on where the zero of the payoffs lies.
+    """
+    present = torch.from_numpy(features_of(rows).any(axis=0))
+    present[_BALANCE] &= rows["accumulated_payoff"].is_not_null().any() or rows["mode"].count() > 0
+    return present
+
+
+def has_refusals(rows: pl.DataFrame) -> bool:
+    return ((rows["move"] == "X") & ~rows["automated"]).any()
+
+
+def _loss(network: MoveNet, batch: Batch) -> Tensor:
+    assignment = network.assigner.logits(batch.features[:, :PROFILE_WIDTH])
+    # Detached, so that membership stays an honest belief and is not bent to fit the next move.
+    membership = assignment.detach().softmax(dim=1)
+    hidden = network.hidden(batch.features)
+    labelled = (batch.cluster != UNLABELLED).float()
+    own = batch.cluster.clamp(min=0)
+    loss = (functional.cross_entropy(assignment, own, reduction="none") * labelled).mean()
+    targets = [(network.cooperate, batch.cooperated, batch.weight * (1 - batch.refused))]
+    if network.predicts_refusals:
+        targets.append((network.refuse, batch.refused, batch.weight))
+    for head, happened, weight in targets:
+        logits = head(hidden)
+        p = mixed(membership, logits.sigmoid()).clamp(1e-6, 1 - 1e-6)
+        loss = loss + functional.binary_cross_entropy(p, happened, weight)
+        loss = loss + _OWN_CLUSTER_WEIGHT * functional.binary_cross_entropy_with_logits(
+            logits.gather(1, own[:, None])[:, 0], happened, weight * labelled
+        )
+    return loss
+
+
+def _optimizer(network: MoveNet, recipe: Recipe) -> torch.optim.Optimizer:
+    classifiers = [p for name, p in network.named_parameters() if not name.startswith("assigner")]
+    groups = [{"params": classifiers}, {"params": network.assigner.parameters(), "weight_decay": 0}]
+    return torch.optim.AdamW(
+        groups,  # type: ignore[arg-type]
+        recipe.learning_rate,
+        weight_decay=recipe.weight_decay,
+        fused=True,
+    )
+
+
+@torch.no_grad()
+def _follow_recent_weights(
+    averages: Sequence[Tensor], weights: Sequence[Tensor], count: Tensor | int
+) -> None:
+    """An average over about the last quarter of training, however long that has been."""
+    for average, weight in zip(averages, weights, strict=True):
+        average.lerp_(weight, 4 / (int(count) + 4))
+
+
+def _batches(rows: pl.DataFrame, size: int, rng: np.random.Generator) -> Iterator[Batch]:
+    """Without end. A small table is repeated, so that making a view costs little per batch."""
+    copies = range(-(-_ROWS_IN_A_VIEW // len(rows)))
+    rows = pl.concat(rows.with_columns(session=pl.col("session") + f"/{n}") for n in copies)
+    targets = rows.select(
+        cooperated=(pl.col("move") == "C").cast(pl.Float32),
+        refused=(pl.col("move") == "X").cast(pl.Float32),
+        cluster=pl.col("cluster").cast(pl.Int64),
+        weight=pl.col("weight").cast(pl.Float32),
+    )
+    columns = [torch.from_numpy(column.to_numpy(writable=True)) for column in targets]
+    chosen = np.flatnonzero((rows["move"] != "?") & ~rows["automated"])
+    while True:
+        features = torch.from_numpy(random_view(rows, rng))
+        shuffled = torch.from_numpy(rng.permutation(chosen))
+        for indices in shuffled.tensor_split(max(len(chosen) // size, 1)):
+            yield Batch(features[indices], *(column[indices] for column in columns))

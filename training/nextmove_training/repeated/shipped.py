@@ -1,0 +1,32 @@
+"""The recipe of the shipped next-move model. Every published score comes from it."""
+
+import polars as pl
+
+from nextmove.models.manifest import DEFAULT_MODE, RepeatedEntry
+from nextmove_training.bundling import Trained
+from nextmove_training.datasets.repeated_corpus import sources_of
+from nextmove_training.progress import with_progress
+from nextmove_training.repeated.fitting import FROM_SCRATCH, descend, fresh_network
+from nextmove_training.repeated.packaging import package
+from nextmove_training.repeated.players import find_clusters, with_clusters
+
+WIDTHS = (96, 48)
+
+_EPOCHS = 15
+_FEWEST_CLUSTERS = 4
+"""The rank score alone gives two, cooperators and defectors, which tells a client little."""
+_STUDY_BALANCE = 0.4
+"""A study's rows are weighted by its size to this negative power, so that small ones are heard."""
+
+
+def train_shipped(corpus: pl.DataFrame, seed: int = 0) -> Trained[RepeatedEntry]:
+    """`corpus` is the table from `load_corpus`, or the part of it that a fold may learn from."""
+    clustering = find_clusters(corpus, seed, _FEWEST_CLUSTERS)
+    weight = pl.len().over("study") ** -_STUDY_BALANCE
+    rows = with_clusters(corpus, clustering).with_columns(weight=weight / weight.mean())
+    network = fresh_network(rows, len(clustering.centres), WIDTHS, seed)
+    stops = [epoch * len(rows) // FROM_SCRATCH.batch for epoch in range(1, _EPOCHS + 1)]
+    averages = descend(network, rows, FROM_SCRATCH, stops, seed)
+    for _ in with_progress(stops, "Next-move network"):
+        network = next(averages)
+    return package(network, clustering.entries(), corpus, sources_of(corpus), mode=DEFAULT_MODE)

@@ -1,0 +1,76 @@
+"""Training rows as requests really arrive: often with no past, or with part of the game unsaid.
+
+Each epoch sees the decisions through a fresh random view. A view only hides what is known, so
+every row is still a real person's choice given true facts about it.
+"""
+
+import numpy as np
+import polars as pl
+
+from nextmove.repeated.features import FEATURES, GROUPS
+from nextmove_training.logs.columns import PLAYER
+from nextmove_training.logs.replay import features_of
+
+_PAST_UNKNOWN, _PAST_CUT, _PAST_UNDIVIDED = 0.12, 0.10, 0.08
+"""Shares of players seen with no earlier matches, with only some, and as if in one long match."""
+_CUT_CHANCE = 0.15
+
+_PAYOFFS = ("R", "S", "T", "P", "accumulated_payoff")
+_HORIZON = ("continuation", "rounds")
+_OPTIONAL = (_PAYOFFS, _HORIZON, ("noise",), ("move_realized",), ("neighbors",), ("time_resource",))
+_ALL_UNSAID, _ONE_UNSAID = 0.08, 0.06
+_MOVE_UNRECORDED = 0.003
+
+_OF_EARLIER_MATCHES = [
+    FEATURES.index(name)
+    for group in ("past", "openings", "last_match", "lessons", "unravelling")
+    for name in GROUPS[group]
+]
+_PAST_KNOWN, _NEWCOMER = FEATURES.index("past_known"), FEATURES.index("newcomer")
+
+
+def random_view(decisions: pl.DataFrame, rng: np.random.Generator) -> np.ndarray:
+    """The features of every row, with some of what is known hidden at random."""
+    players, matches = _numbers(decisions, PLAYER), _numbers(decisions, [*PLAYER, "match"])
+    fate = _draw_for(players, rng)
+    unknown = fate < _PAST_UNKNOWN
+    cut = ~unknown & (fate < _PAST_UNKNOWN + _PAST_CUT)
+    restarts = unknown | (cut & (_draw_for(matches, rng) < _CUT_CHANCE))
+    starts = (np.diff(players, prepend=-1) > 0) | (restarts & (np.diff(matches, prepend=-1) > 0))
+    nothing_said = _draw_for(players, rng) < _ALL_UNSAID
+    unsaid = [
+        _hide(column, hidden)
+        for columns in _OPTIONAL
+        for hidden in [nothing_said | (_draw_for(players, rng) < _ONE_UNSAID)]
+        for column in columns
+    ]
+    features = features_of(
+        decisions.with_columns(
+            *unsaid,
+            _hide("matches_before", restarts),
+            player=starts.cumsum(),
+            automated=pl.col("automated") | (rng.random(len(decisions)) < _MOVE_UNRECORDED),
+        )
+    )
+    _as_one_long_match(features, (fate > 1 - _PAST_UNDIVIDED) & (decisions["round"] > 2).to_numpy())
+    return features
+
+
+def _as_one_long_match(features: np.ndarray, rows: np.ndarray) -> None:
+    """Keep the player's long record but hide that it spans matches: no study has 200-round ones."""
+    chosen = np.flatnonzero(rows)
+    features[np.ix_(chosen, _OF_EARLIER_MATCHES)] = 0
+    features[np.ix_(chosen[::2], [_PAST_KNOWN, _NEWCOMER])] = 1
+
+
+def _numbers(decisions: pl.DataFrame, columns: list[str]) -> np.ndarray:
+    return decisions.select(pl.struct(columns).rle_id()).to_series().to_numpy().astype(np.int64)
+
+
+def _draw_for(groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """One uniform number for each group, repeated on its rows."""
+    return rng.random(groups[-1] + 1)[groups]
+
+
+def _hide(column: str, rows: np.ndarray) -> pl.Expr:
+    return pl.when(pl.Series(~rows)).then(pl.col(column)).alias(column)
