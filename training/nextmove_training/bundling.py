@@ -28,6 +28,9 @@ class Trained(Generic[EntryT]):
     entry: EntryT
     contents: dict[str, bytes]
 
+    def with_scores(self, scores: dict[str, float]) -> "Trained[EntryT]":
+        return Trained(self.entry.model_copy(update={"scores": scores}), self.contents)
+
 
 def assemble(
     base: Bundle | None = None,

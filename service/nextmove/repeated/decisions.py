@@ -5,7 +5,7 @@ import numpy as np
 from nextmove.errors import InvalidInputError
 from nextmove.repeated.compiling import compiled
 from nextmove.repeated.features import blank_features, write_features, write_profile
-from nextmove.repeated.state import MATCH, RECORD
+from nextmove.repeated.state import MATCH, RECORD, has_refused
 from nextmove.repeated.strategies import STRATEGIES, write_posterior
 from nextmove.repeated.tape import Tape, open_tape, replay
 
@@ -76,7 +76,7 @@ def _move_inputs(
             return features, draws, refusals, index
         write_features(rows[index], records[0], matches[0], conditions_of[index])
         draws[index] = _draw(header.seed, int(records[0].experience), matches[0].played)
-        if matches[0].refused.any() or records[0].profile[5:, 1].any():
+        if has_refused(records[0], matches[0]):
             refusals.append(index)
     return features, draws, refusals, -1
 

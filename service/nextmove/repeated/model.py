@@ -96,7 +96,7 @@ class RepeatedModel:
                     "model": self.version,
                 }
                 for p, cluster in zip(
-                    p_cooperate.tolist(), _memberships(classifiers, membership), strict=True
+                    p_cooperate.tolist(), memberships(classifiers, membership), strict=True
                 )
             ]
             if p_refuse is not None:
@@ -104,7 +104,7 @@ class RepeatedModel:
                     each["p_refuse"] = p
             return answers
 
-        answers = self._by_mode(requests, settings, answer)
+        answers = self.by_mode(requests, settings, answer)
         for index, request in enumerate(requests):
             each = answers[index]
             each["notes"] = self.notes_on(request, settings[index], tape.spelled_out[index])
@@ -137,9 +137,9 @@ class RepeatedModel:
         features = profile_inputs(tallies)
 
         def cluster(classifiers: Classifiers, rows: Any, forced: dict[int, int]) -> list[Any]:
-            return _memberships(classifiers, classifiers.assign(features[rows], forced))
+            return memberships(classifiers, classifiers.assign(features[rows], forced))
 
-        clusters = self._by_mode(requests, settings, cluster)
+        clusters = self.by_mode(requests, settings, cluster)
         posteriors = strategy_posteriors(departures).tolist()
         profiles = tallies.tolist()
         before_history = records[:, 1]
@@ -175,7 +175,7 @@ class RepeatedModel:
                 results[index] = Hindsight(answer["p_cooperate"], baseline, fair[index][1])
         return results
 
-    def _by_mode(
+    def by_mode(
         self,
         requests: Sequence[PlayerRequest],
         settings: list[Setting],
@@ -217,7 +217,7 @@ def _forced(
     return forced
 
 
-def _memberships(classifiers: Classifiers, membership: np.ndarray) -> list[Membership]:
+def memberships(classifiers: Classifiers, membership: np.ndarray) -> list[Membership]:
     names = classifiers.names
     return [
         {"name": names[row.index(max(row))], "probabilities": dict(zip(names, row))}  # noqa: B905

@@ -107,6 +107,15 @@ def is_calm(match: np.record) -> bool:
 
 
 @compiled
+def has_refused(record: np.record, match: np.record) -> bool:
+    """Whether the player has ever refused to play, or either side did in the last round."""
+    refusals = match.refused[OWN] + match.refused[PARTNER]
+    for situation in range(CC, DD + 1):
+        refusals += record.profile[4 + situation, 1]
+    return refusals > 0
+
+
+@compiled
 def observe(
     record: np.record,
     match: np.record,
