@@ -26,9 +26,13 @@ class Estimate(NamedTuple):
     low: float | None
     high: float | None
 
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".3f"
+        interval = "" if self.low is None else f" [{self.low:{spec}}, {self.high:{spec}}]"
+        return f"{self.value:{spec}}{interval}"
+
     def __str__(self) -> str:
-        interval = "" if self.low is None else f" [{self.low:.3f}, {self.high:.3f}]"
-        return f"{self.value:.3f}{interval}"
+        return format(self)
 
 
 def log_losses(p: ArrayLike, cooperated: ArrayLike) -> np.ndarray:
@@ -57,7 +61,9 @@ def scores_with_intervals(
     low = high = [None] * len(METRICS)
     if len(totals) > 1:
         resampled = _from_totals(_resample(totals, seed, draws))
-        low, high = np.quantile(resampled, [0.025, 0.975], axis=0).tolist()
+        ends = np.quantile(resampled, [0.025, 0.975], axis=0)
+        # Resampling adds miscalibration, which could leave a small error below its own interval.
+        low, high = np.minimum(ends[0], values).tolist(), np.maximum(ends[1], values).tolist()
     return dict(zip(METRICS, map(Estimate, values, low, high), strict=True))
 
 

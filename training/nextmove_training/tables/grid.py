@@ -14,10 +14,10 @@ from nextmove.errors import InvalidInputError, TooLargeError
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 MOST_CELLS = 200_000_000
+SAMPLED_ROWS = 100
 
 # The comma comes last and so loses a tie: it is also a decimal mark.
 _SEPARATORS = "\t;|,"
-_SAMPLED_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Grid:
     cells: pl.DataFrame
     separator: str | None = None
     sheet: str | None = None
+    widths: tuple[int, ...] = ()
+    """How many cells each of the first rows of a text table has."""
 
     def texts(self, limit: int | None = None) -> list[list[str]]:
         """The cells of the first `limit` rows without stray spaces, "" where empty."""
@@ -40,7 +42,9 @@ def read_grids(path: Path) -> list[Grid]:
         return _read_workbook(path)
     text = read_text(path)
     separator = _separator_of(text)
-    return [Grid(str(path), _split(text, separator, path), separator)]
+    widths = tuple(_first_widths(text, separator))
+    cells = _split(text, separator, max([1, *widths]), path)
+    return [Grid(str(path), cells, separator, widths=widths)]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -77,14 +81,13 @@ def _separator_of(text: str) -> str:
 
 def _first_widths(text: str, separator: str) -> list[int]:
     lines = io.StringIO(text[: csv.field_size_limit()])
-    return [len(row) for row in islice(csv.reader(lines, delimiter=separator), _SAMPLED_ROWS)]
+    return [len(row) for row in islice(csv.reader(lines, delimiter=separator), SAMPLED_ROWS)]
 
 
-def _split(text: str, separator: str, path: Path) -> pl.DataFrame:
+def _split(text: str, separator: str, width: int, path: Path) -> pl.DataFrame:
     """Polars splits what a program wrote. The csv module also takes what a person typed."""
     if f'{separator} "' in text:
         return _split_leniently(text, separator, path)
-    width = max([1, *_first_widths(text, separator)])
     _check_size(text.count("\n"), width, path)
     try:
         # Polars takes text that starts with "x^" for compressed data, hence the first line.

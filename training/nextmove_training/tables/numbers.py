@@ -26,6 +26,16 @@ def is_missing(texts: pl.Series) -> pl.Series:
     return texts.str.strip_chars().str.to_lowercase().is_in(MISSING).fill_null(True)
 
 
+def typed(texts: pl.Series) -> pl.Series:
+    """The column as numbers, if they would be written the same way. 007 stays text."""
+    for dtype in (pl.Int64, pl.Float64):
+        numbers = texts.cast(dtype, strict=False)
+        written = numbers.cast(pl.String).str.strip_suffix(".0")
+        if written.eq_missing(texts).all() and numbers.is_finite().all():
+            return numbers
+    return texts
+
+
 def _parse_written(texts: pl.Series, separator: str | None) -> pl.Series:
     distinct = texts.unique()
     plain = distinct.str.normalize("NFKC").str.strip_chars().str.replace("−", "-", literal=True)

@@ -12,6 +12,8 @@ import polars.selectors as cs
 
 from nextmove.errors import InvalidInputError, TooLargeError
 
+TEXT_FORMATS = {".csv", ".tsv"}
+
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 _SIGNED_NUMBER = r"^\s*[+-]?\d*[.,]?\d+([eE][+-]?\d+)?%?\s*$"
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
@@ -92,11 +94,11 @@ def _write_workbook(table: pl.DataFrame, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.worksheet import Worksheet
 
-    flat = _flattened(table).with_columns(cs.temporal().cast(pl.String))
-    longest = max(
-        (texts.str.len_chars().max() or 0 for texts in flat.select(cs.string())), default=0
-    )
-    if flat.height > _SHEET_ROWS or flat.width > _SHEET_COLUMNS or longest > _CELL_LENGTH:  # type: ignore[operator]
+    flat = _flattened(table)
+    too_long = [c.name for c in flat.select(cs.integer()) if (c.cast(float).abs() >= 1e15).any()]
+    flat = flat.with_columns((cs.temporal() | cs.by_name(too_long)).cast(pl.String))
+    cut = any((texts.str.len_chars() > _CELL_LENGTH).any() for texts in flat.select(cs.string()))
+    if cut or flat.height > _SHEET_ROWS or flat.width > _SHEET_COLUMNS:
         raise TooLargeError("the table does not fit in a worksheet: write .csv or .parquet")
     with Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
         sheet = book.add_worksheet()

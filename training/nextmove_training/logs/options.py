@@ -1,0 +1,23 @@
+"""What a user can say about a move log that the file does not say itself."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class LogOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The file's column for a field. An empty name says that the file has none."""
+    cooperate: Sequence[str] = ()
+    defect: Sequence[str] = ()
+    refuse: Sequence[str] = ()
+    game: Mapping[str, float] = field(default_factory=dict)
+    """Any of R, S, T, P, continuation, rounds and noise, for the rows that lack them."""
+    mode: str | None = None
+    unknown_past: bool = False
+    """The players may have played before their first match in the log."""
+    sheet: str | None = None
+    app: str | None = None
+    page_times: Path | None = None
+    decision_page: str | None = None

@@ -1,0 +1,104 @@
+"""Who played each row, and when."""
+
+import polars as pl
+
+from nextmove import limits
+from nextmove_training.logs.columns import ORDER, PLAYER
+from nextmove_training.logs.source import Source
+
+_COUNT = "number the rounds 1, 2, 3..."
+
+
+def read_places(source: Source) -> dict[str, pl.Series]:
+    """`session`, `player`, `match` and `round`. Ids are enums, which sort as their text does."""
+    rows = source.table.rows.height
+    sessions = pl.repeat("", rows, dtype=pl.Enum([""]), eager=True)
+    matches = pl.repeat(1.0, rows, eager=True)
+    return {
+        "session": _ids(source, "session") if "session" in source else sessions,
+        "player": _ids(source, "player"),
+        "match": _ordinals(source, "match", "matches") if "match" in source else matches,
+        "round": _rounds(source),
+    }
+
+
+def in_order(source: Source, log: pl.DataFrame) -> pl.DataFrame:
+    """`log` in the order of play. `row` says where each row came from."""
+    keys = log.select(pl.col(ORDER).to_physical())
+    order = keys.select(pl.arg_sort_by(ORDER, maintain_order=True)).to_series()
+    log = log.with_row_index("row")
+    log = log if order.is_sorted() else log[order]
+    _refuse_duplicates(source, log)
+    return log
+
+
+def same_as_previous(columns: list[str]) -> pl.Expr:
+    same = [
+        pl.col(name).to_physical().eq_missing(pl.col(name).to_physical().shift())
+        for name in columns
+    ]
+    return pl.all_horizontal(same)
+
+
+def number_rounds(source: Source, log: pl.DataFrame) -> pl.DataFrame:
+    """Count each match's rounds from 1, and give each player's each match a `match_id`."""
+    starts = ~same_as_previous([*PLAYER, "match"])
+    log = log.with_columns(match_id=starts.cum_sum())
+    if log["round"].min() == 0:
+        source.note("round", "rounds are counted from 0, so round 0 is read as the first")
+        log = log.with_columns(pl.col("round") + 1)
+    later_match = starts & same_as_previous(PLAYER)
+    runs_on = log.select((pl.col("round").diff() > 0).filter(later_match)).to_series()
+    if runs_on.len() and runs_on.all():
+        source.note("round", "rounds are counted across matches, so each match restarts the count")
+        before = pl.when(later_match).then(pl.col("round") - 1).when(starts).then(0)
+        log = log.with_columns(pl.col("round") - before.forward_fill())
+    _check_gaps(source, log)
+    return log
+
+
+def _check_gaps(source: Source, log: pl.DataFrame) -> None:
+    message = f"{{value}} is past the limit of {limits.REQUEST_ROUNDS:,} rounds a match: {_COUNT}"
+    source.refuse("round", log["round"] > limits.REQUEST_ROUNDS, message, log["row"])
+    previous = pl.when(same_as_previous(["match_id"])).then(pl.col("round").shift()).otherwise(0)
+    skipped = log.select((pl.col("round") - previous - 1).cum_sum()).to_series()
+    message = f"the log skips more than {limits.BATCH_ROUNDS:,} rounds in all: {_COUNT}"
+    source.refuse("round", skipped > limits.BATCH_ROUNDS, message, log["row"])
+    if skipped[-1]:
+        source.note("round", f"rounds that have no row count as not recorded: {skipped[-1]:,}")
+
+
+def _ids(source: Source, name: str) -> pl.Series:
+    column = source.distinct(name)
+    blank = column.texts == ""
+    if blank.any() and not (name == "session" and blank.all()):
+        source.refuse(name, column.spread(blank), f"blank: give the {name} in every row")
+    return column.spread(column.texts.cast(pl.Enum(column.texts.unique().sort())))
+
+
+def _ordinals(source: Source, name: str, plural: str) -> pl.Series:
+    remedy = f"number the {plural} in the order in which they were played"
+    numbers = source.numbers(name, remedy)
+    source.refuse(name, numbers.is_null(), f"no number, so no order: {remedy}")
+    return numbers
+
+
+def _rounds(source: Source) -> pl.Series:
+    numbers = _ordinals(source, "round", "rounds")
+    bad = ~numbers.is_between(0, 1e15) | (numbers != numbers.floor())
+    source.refuse("round", bad, f"{{value}} is not a round: {_COUNT}")
+    return numbers.cast(pl.Int64)
+
+
+def _refuse_duplicates(source: Source, log: pl.DataFrame) -> None:
+    repeats = log.select(same_as_previous(ORDER)).to_series().arg_true()
+    if repeats.is_empty():
+        return
+    first, second = log["row"][repeats[0] - 1], log["row"][repeats[0]]
+    remedies = ["remove one of the rows"]
+    if "match" not in source:
+        remedies.append("name the column that orders their matches with --column match=NAME")
+    if "session" not in source:
+        remedies.append("if ids restart in each session, name it with --column session=NAME")
+    twice = f"this player already has round {{value}} in row {source.table.numbers[first]}"
+    raise source.error("round", second, f"{twice}: {'; or '.join(remedies)}")

@@ -1,0 +1,144 @@
+"""What each player saw: stated in their own row, or looked up in their partner's."""
+
+import polars as pl
+
+from nextmove_training.logs.columns import ORDER, PLAYER
+from nextmove_training.logs.labels import MOVE
+from nextmove_training.logs.order import same_as_previous
+from nextmove_training.logs.source import Source
+
+_MOMENT = ["session", "match", "round"]
+_UNSEEN = pl.col("partner_move").is_null() & pl.col("partner_share").is_null()
+
+
+def with_partner_moves(source: Source, log: pl.DataFrame, *, real_groups: bool) -> pl.DataFrame:
+    """Give `log` its `partner_move` and `partner_share`, both null where neither is known.
+
+    Unless `real_groups`, a group of more than two may be a treatment or a game, and is refused.
+    """
+    log = log.with_columns(
+        partner_move=_or_null(log, "partner_move", MOVE),
+        partner_share=pl.coalesce(
+            _or_null(log, name, pl.Float64()) for name in ["partner_share", "partner_move_share"]
+        ),
+    )
+    if "partner_previous" in source:
+        log = _from_next_round(log)
+    if not log.select(_UNSEEN.any()).item():
+        return log
+    if "partner" in source:
+        return _from_partner(source, log)
+    stated = any(name in source for name in ["partner_move", "partner_share", "partner_previous"])
+    if "group" in source and (real_groups or not stated):
+        return _from_group(source, log, real_groups)
+    return log
+
+
+def split_where_partners_change(source: Source, log: pl.DataFrame) -> pl.DataFrame:
+    """Start a new match whenever the people in a player's group change."""
+    members = pl.col("player").to_physical().hash() // 2**24
+    grouped = _with_group(source, log).with_columns(members=members.sum().over("group"))
+    changed = ~same_as_previous([*PLAYER, "members"])
+    log = log.with_columns(grouped.select(match=changed.cum_sum().over(PLAYER)))
+    if log["match"].max() != 1:
+        source.note("match", "a match ends where a player's partner changes (--column match=NAME)")
+    return log
+
+
+def _or_null(log: pl.DataFrame, name: str, dtype: pl.DataType) -> pl.Expr:
+    return pl.col(name) if name in log else pl.lit(None, dtype)
+
+
+def _filled(
+    log: pl.DataFrame, move: pl.Expr | pl.Series, share: pl.Expr | None = None
+) -> pl.DataFrame:
+    return log.with_columns(
+        partner_move=pl.when(_UNSEEN).then(move).otherwise("partner_move"),
+        partner_share=pl.when(_UNSEEN).then(share).otherwise("partner_share"),
+    )
+
+
+def _shown(log: pl.DataFrame) -> pl.Series:
+    """Each row's move as the others saw it."""
+    return log["move_realized"].fill_null(log["move"]) if "move_realized" in log else log["move"]
+
+
+def _from_next_round(log: pl.DataFrame) -> pl.DataFrame:
+    follows = same_as_previous([*PLAYER, "match"]) & (pl.col("round").diff() == 1)
+    share = _or_null(log, "partner_previous_share", pl.Float64())
+    move, share = (pl.when(follows).then(c).shift(-1) for c in [pl.col("partner_previous"), share])
+    return _filled(log, move, share)
+
+
+def _from_partner(source: Source, log: pl.DataFrame) -> pl.DataFrame:
+    column = source.distinct("partner")
+    # A column of whole numbers with blanks is often saved as 7.0 for 7.
+    exact, whole = column.texts, column.texts.str.strip_suffix(".0")
+    ids = [texts.cast(log["player"].dtype, strict=False) for texts in (exact, whole)]
+    partners = column.spread(ids[0].fill_null(ids[1])).gather(log["row"])
+    own = log.select(*ORDER, partner=partners)
+    theirs = own.select(*_MOMENT, partner="player", theirs="partner", shown=_shown(log), found=True)
+    paired = own.join(theirs, on=[*_MOMENT, "partner"], how="left", maintain_order="left")
+    named = column.spread(column.texts != "").gather(log["row"])
+    _check_pairs(source, paired, named & log.select(_UNSEEN).to_series(), log["row"])
+    return _filled(log, paired["shown"])
+
+
+def _check_pairs(source: Source, paired: pl.DataFrame, needed: pl.Series, rows: pl.Series) -> None:
+    message = "{value} is the player themselves: give the partner's id"
+    source.refuse("partner", needed & (paired["partner"] == paired["player"]), message, rows)
+    message = (
+        "{value} names someone else as their partner in this match and round: give both partners "
+        "the same match and round numbers, or add a partner_move column"
+    )
+    source.refuse("partner", needed & (paired["theirs"] != paired["player"]), message, rows)
+    lost = needed & paired["found"].is_null()
+    if not paired["found"].any() and "partner_move" not in source:
+        message = "no partner, such as {value}, has a row in the same match and round: "
+        source.refuse("partner", lost, f"{message}add their rows, or a partner_move column", rows)
+    if lost.any():
+        source.note(
+            "partner", f"in {lost.sum():,} rows the partner has no row: their move is missing"
+        )
+
+
+def _with_group(source: Source, log: pl.DataFrame) -> pl.DataFrame:
+    """`group` becomes a number for each group in each round. A blank is a group of one."""
+    column = source.distinct("group")
+    names = column.spread(column.texts.replace("", None).rank("dense")).gather(log["row"])
+    alone = pl.when(pl.col("group").is_null()).then("row").alias("alone")
+    return log.with_columns(group=names).with_columns(
+        group=pl.col("row").first().over(*_MOMENT, "group", alone)
+    )
+
+
+def _from_group(source: Source, log: pl.DataFrame, real_groups: bool) -> pl.DataFrame:
+    shown = _shown(log)
+    counts = {move: (shown == move).fill_null(False).cast(pl.Int32) for move in "CDX"}
+    others = (
+        _with_group(source, log)
+        .select("group", size=pl.repeat(1, pl.len()), **counts)
+        .select(pl.exclude("group").sum().over("group") - pl.exclude("group"))
+    )
+    if not real_groups or others["size"].max() == 0:
+        message = (
+            "group {value} is not a pair in this round: name the column of pairs or of neighbours "
+            "with --column group=NAME, or add a partner_move column"
+        )
+        alone = others["size"].max() == 0
+        source.refuse("group", (others["size"] > 1) | alone, message, log["row"])
+    return _from_counts(source, log, others)
+
+
+def _from_counts(source: Source, log: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """`others` has the `size` of the rest of each row's group, and how many chose C, D and X."""
+    in_pair, played = others["size"] == 1, others["C"] + others["D"]
+    move = pl.coalesce(pl.when(in_pair & (others[m] == 1)).then(pl.lit(m, MOVE)) for m in "CDX")
+    log = _filled(log, move, pl.when(~in_pair & (played > 0)).then(others["C"] / played))
+    if (alone := (others["size"] == 0).sum()) > 0:
+        source.note("group", f"in {alone:,} rows the partner has no row: their move is missing")
+    if (others["size"] > 1).any():
+        source.note("group", "a group of more than two is read as a network of neighbours")
+        if "neighbors" not in log:
+            log = log.with_columns(neighbors=pl.when(others["size"] > 1).then(others["size"]))
+    return log
