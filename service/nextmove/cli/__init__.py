@@ -2,6 +2,8 @@
 
 import sys
 
+from nextmove.cli import serve  # noqa: F401
+from nextmove.cli import data, files  # noqa: F401
 from nextmove.cli.app import app
 from nextmove.errors import NextmoveError
 

@@ -1,0 +1,33 @@
+"""`nextmove data`: the public studies that the shipped models learn from."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nextmove.cli.app import app
+
+data = typer.Typer(help="Get the public data sets.", no_args_is_help=True)
+app.add_typer(data, name="data")
+
+DataOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--data", envvar="NEXTMOVE_DATA", help="The data folder, in place of one in your cache."
+    ),
+]
+
+
+@data.command()
+def fetch(
+    folder: DataOption = None,
+    mirror: Annotated[
+        str | None, typer.Option(help="A server to use in place of raw.githubusercontent.com.")
+    ] = None,
+) -> None:
+    """Download the studies from their authors' repositories, and check each file's digest."""
+    from nextmove_training.datasets import fetch as studies
+
+    destination = studies.data_folder(folder)
+    for path in studies.fetch(destination, studies.FILES, mirror or studies.UPSTREAM):
+        typer.echo(path)
