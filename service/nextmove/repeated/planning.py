@@ -1,0 +1,139 @@
+"""The bot's best move, from looking ahead over how this human will react and what that reveals."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from nextmove.errors import InvalidInputError
+from nextmove.repeated import notes
+from nextmove.repeated.classifiers import Classifiers, Forecast
+from nextmove.repeated.decisions import player_states
+from nextmove.repeated.game import CONDITIONS, Rules
+from nextmove.repeated.model import RepeatedModel, memberships
+from nextmove.repeated.planning_schema import RecommendAnswer, RecommendRequest
+from nextmove.repeated.planning_search import OBJECTIVES, expand, first_move_values
+from nextmove.repeated.planning_tree import grow_tree
+from nextmove.repeated.schema import PlayerRequest
+from nextmove.repeated.state import has_refused
+
+_MODEL_NAMES = {"human": "player", "bot": "partner", "human_realized": "player_realized"}
+_OUR_NAMES = {theirs: ours for ours, theirs in _MODEL_NAMES.items()}
+_CHUNK = 64
+"""The requests whose trees are in memory at once."""
+
+
+class Planner:
+    def __init__(self, model: RepeatedModel) -> None:
+        self._model = model
+        self._tree = grow_tree()
+
+    def recommend(self, requests: Sequence[RecommendRequest]) -> list[RecommendAnswer]:
+        players = [_as_player(request) for request in requests]
+        try:
+            settings, tape = self._model.prepare(players)
+            for index, setting in enumerate(settings):
+                _check_plannable(setting.rules, index)
+            records, matches = player_states(tape)
+        except InvalidInputError as error:
+            error.field = error.field and _our_field(error.field)
+            raise
+        conditions = np.frombuffer(tape.conditions, CONDITIONS)
+        objectives = [OBJECTIVES.index(each.get("objective", "own_payoff")) for each in requests]
+        states = (records[:, 0], matches, conditions, np.array(objectives))
+
+        def plan(classifiers: Classifiers, rows: Any, forced: dict[int, int]) -> list[Any]:
+            return self._plan(classifiers, forced, *(part[rows] for part in states))
+
+        answers = self._model.by_mode(players, settings, plan)
+        for index, setting in enumerate(settings):
+            found = self._model.notes_on(players[index], setting, tape.spelled_out[index])
+            learned = setting.classifiers.entry.predicts_refusals
+            if not learned and has_refused(records[index, 0], matches[index]):
+                found.append(notes.UNSEEN_REFUSALS)
+            answers[index]["notes"] = [{**n, "field": _our_field(n["field"])} for n in found]
+        return answers
+
+    def _plan(
+        self, classifiers: Classifiers, forced: dict[int, int], *states: np.ndarray
+    ) -> list[dict[str, Any]]:
+        answers = []
+        for start in range(0, len(states[0]), _CHUNK):
+            chunk = [np.ascontiguousarray(part[start : start + _CHUNK]) for part in states]
+            here = {row: forced[start + row] for row in range(_CHUNK) if start + row in forced}
+            answers += self._plan_chunk(classifiers, here, *chunk)
+        return answers
+
+    def _plan_chunk(
+        self,
+        classifiers: Classifiers,
+        forced: dict[int, int],
+        records: np.ndarray,
+        matches: np.ndarray,
+        conditions: np.ndarray,
+        objectives: np.ndarray,
+    ) -> list[dict[str, Any]]:
+        parent, outcome, depth, successor = self._tree
+        nodes = len(parent)
+        features = expand(records, matches, conditions, parent, outcome, depth)
+        forced = {row * nodes + node: forced[row] for row in forced for node in range(nodes)}
+        forecast = classifiers.forecast(features, forced)
+        p_cooperate, p_refuse = _by_player(forecast, nodes)
+        values = first_move_values(
+            p_cooperate, p_refuse, matches, conditions, objectives, successor
+        )
+        clusters = memberships(classifiers, forecast.membership[::nodes])
+        return [
+            {
+                "move": "C" if cooperating >= defecting else "D",
+                "values": {"C": cooperating, "D": defecting},
+                "p_cooperate": p,
+                "cluster": cluster,
+                "model": self._model.version,
+            }
+            for (cooperating, defecting), p, cluster in zip(
+                values.tolist(), p_cooperate[:, 0].tolist(), clusters, strict=True
+            )
+        ]
+
+
+def _by_player(forecast: Forecast, nodes: int) -> tuple[np.ndarray, np.ndarray]:
+    """The [players, nodes] chances of cooperating and of refusing."""
+    p_cooperate = forecast.p_cooperate.reshape(-1, nodes)
+    if forecast.p_refuse is None:
+        return p_cooperate, np.zeros(p_cooperate.shape)
+    return p_cooperate, forecast.p_refuse.reshape(-1, nodes)
+
+
+def _as_player(request: RecommendRequest) -> PlayerRequest:
+    player: Any = dict(request)
+    if "history" in request:
+        player["history"] = _as_match(request["history"])
+    if "earlier" in request:
+        player["earlier"] = [_as_match(match) for match in request["earlier"]]
+    return player
+
+
+def _as_match(match: Mapping[str, Any]) -> dict[str, Any]:
+    return {_MODEL_NAMES.get(name, name): moves for name, moves in match.items()}
+
+
+def _our_field(field: str) -> str:
+    return re.sub(r"\w+$", lambda name: _OUR_NAMES.get(name[0], name[0]), field)
+
+
+def _check_plannable(rules: Rules, index: int) -> None:
+    if isnan(rules.R):
+        error = InvalidInputError("is needed to value a move", "game.payoffs")
+    elif isnan(rules.continuation) and isnan(rules.rounds):
+        message = "or `game.rounds` is needed, to say how long the match lasts"
+        error = InvalidInputError(message, "game.continuation")
+    elif rules.continuation == 1:
+        message = "must be below 1: a match that never ends has no total. Or give `game.rounds`"
+        error = InvalidInputError(message, "game.continuation")
+    else:
+        return
+    error.item = index
+    raise error
