@@ -38,7 +38,7 @@ def read_moves(source: Source) -> dict[str, pl.Series]:
         known = labels[name].replace_strict(meanings, default=None, return_dtype=MOVE)
         if known.has_nulls():
             index = column.spread(known).is_null().arg_true()[0]
-            raise source.error(name, index, _remedy(labels[name][column.codes[index]]))
+            raise source.error(name, index, _remedy(labels[name][column.codes[index]], stated))
         moves[name] = column.spread(known.set(known == "?", None))
     return moves
 
@@ -92,8 +92,8 @@ def _meanings(source: Source, stated: dict[str, str], used: set[str]) -> dict[st
     return meanings
 
 
-def _remedy(label: str) -> str:
-    if label in _BITS:
+def _remedy(label: str, stated: dict[str, str]) -> str:
+    if label in _BITS and not stated:
         return (
             "{value} could be either move: say which number means cooperate, "
             "with --cooperate 1 or --cooperate 0"

@@ -91,7 +91,9 @@ def timed_out(source: Source, path: Path) -> pl.Series:
     export = Source(source.table, find_columns(source.table, _KEYS, {}), source.options)
     decisions = _visits(export)
     visits = _visits(times, "app", "page").with_columns(timeout=times.flags("timeout"))
-    visits = visits.filter(~times.flags("wait")).join(decisions, on="player", how="semi")
+    visits = visits.filter(~times.flags("wait"), pl.col("app") != "").join(
+        decisions, on="player", how="semi"
+    )
     if visits.is_empty():
         raise InvalidInputError(f"{path} has none of the participants of {source.table.source}")
     late = _on_decision_page(visits, source, path).filter("timeout").unique(["player", "round"])
