@@ -16,6 +16,7 @@ _KINDS = {
     "reciprocator": (0.7, 1, 0.3, 0.5, 0.1),
     "waverer": (0.5, 0.5, 0.5, 0.5, 0.5),
 }
+_SLIPS = 0.1  # nobody follows a rule every time
 _LEAVER_REFUSALS = 0.4
 
 # What a high and a low value of each rate say about a player.
@@ -47,7 +48,8 @@ def name_clusters(centres: np.ndarray) -> list[str]:
 def _kind(centre: np.ndarray) -> str:
     if centre[5:].max() > _LEAVER_REFUSALS:
         return "leaver"
-    return min(_KINDS, key=lambda kind: np.nanmean((centre[:5] - _KINDS[kind]) ** 2))
+    rates = np.clip(list(_KINDS.values()), _SLIPS, 1 - _SLIPS)
+    return list(_KINDS)[np.nanmean((centre[:5] - rates) ** 2, axis=1).argmin()]
 
 
 def _telling_traits(centres: np.ndarray) -> list[str]:

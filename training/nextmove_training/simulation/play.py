@@ -17,14 +17,8 @@ _KEENNESS_AFTER_A_LETDOWN = 0.6
 _WHIM = 2.0  # the shape of the gamma noise on keenness
 
 
-def simulate(
-    mode: str,
-    *,
-    players: int = 400,
-    networks: int = 4,
-    rounds: int = 10,
-    effects: Effects | None = None,
-    seed: int = 0,
+def play_sessions(
+    mode: str, effects: Effects, *, players: int, networks: int, rounds: int, seed: int
 ) -> pl.DataFrame:
     """A move log. Each session plays on `networks` networks in turn, with a fresh balance in each.
 
@@ -36,7 +30,7 @@ def simulate(
     played, matches = [], 0
     for _ in range(networks):
         links = np.hstack([draw_links(members, rng) for members in sessions])
-        for rows in _play(links, types, MODES[mode], rounds, effects or Effects(), rng):
+        for rows in _play(links, types, MODES[mode], rounds, effects, rng):
             played.append(rows.with_columns(pl.col("match") + matches))
         matches += links.shape[1]
     session_of = np.repeat(np.arange(len(sessions)), [len(members) for members in sessions])

@@ -23,13 +23,13 @@ _USUAL_TIME, _USUAL_BALANCE, _USUAL_NEIGHBORS = 0.25, 4.0, 4
 
 @dataclass(frozen=True)
 class Effects:
-    """Changes in the log odds of cooperating, in the directions that the paper argues for."""
+    """Changes in the log odds of cooperating."""
 
-    time: float = 3.0
+    time: float
     """From none of the player's time to all of it."""
-    balance: float = 0.5
+    balance: float
     """For each doubling of one plus the balance."""
-    neighbors: float = -0.25
+    neighbors: float
     """For each surviving neighbour."""
 
     def shift(self, time: np.ndarray, balance: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
