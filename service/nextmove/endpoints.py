@@ -1,0 +1,92 @@
+"""The four questions that nextmove answers. The library, the routes and their docs follow it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from nextmove import limits
+from nextmove.oneshot.schema import DistributionAnswer, DistributionRequest
+from nextmove.repeated.planning_schema import RecommendAnswer, RecommendRequest
+from nextmove.repeated.schema import ClusterAnswer, ClusterRequest, MoveAnswer, MoveRequest
+from nextmove.schema import exact
+from nextmove.validation import Validator
+
+
+@dataclass(frozen=True, eq=False)
+class Endpoint:
+    name: str
+    """The `Predictor` method. With a hyphen, it is the route."""
+    summary: str
+    request: type
+    answer: type
+    example: dict[str, Any]
+    light_batch: int
+    """The most items that take about as long as a few single requests."""
+
+    @cached_property
+    def single(self) -> Validator:
+        return Validator(self.request)
+
+    @cached_property
+    def batch(self) -> Validator:
+        """As sent over HTTP."""
+        return Validator(exact(batch_of(self.request, limits.BATCH_ITEMS)))
+
+    @cached_property
+    def unlimited_batch(self) -> Validator:
+        return Validator(exact(batch_of(self.request)))
+
+
+def batch_of(item: type, most: int | None = None) -> Any:
+    """The schema of `{"items": [...]}`."""
+    items = Annotated[list[item], Field(max_length=most, fail_fast=True)]  # type: ignore[valid-type]
+    return TypedDict(f"{item.__name__}Batch", {"items": items})  # type: ignore[operator]
+
+
+_GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75}
+
+PREDICT_MOVE = Endpoint(
+    "predict_move",
+    "The player's next move in a repeated prisoner's dilemma.",
+    MoveRequest,
+    MoveAnswer,
+    {
+        "history": {"player": "CCD", "partner": "CDD"},
+        "earlier": [{"player": "CC", "partner": "CD"}],
+        "game": _GAME,
+        "seed": 7,
+    },
+    light_batch=64,
+)
+ASSIGN_CLUSTER = Endpoint(
+    "assign_cluster",
+    "The player's cluster, behaviour rates and likely strategies.",
+    ClusterRequest,
+    ClusterAnswer,
+    {
+        "history": {"player": "CCD", "partner": "CDD"},
+        "earlier": [{"player": "CCCC", "partner": "CCCD"}],
+    },
+    light_batch=16,
+)
+RECOMMEND_MOVE = Endpoint(
+    "recommend_move",
+    "A bot's best move against this person.",
+    RecommendRequest,
+    RecommendAnswer,
+    {"history": {"human": "CC", "bot": "CC"}, "game": _GAME, "objective": "own_payoff"},
+    light_batch=2,
+)
+PREDICT_DISTRIBUTION = Endpoint(
+    "predict_distribution",
+    "How people will play a one-shot game.",
+    DistributionRequest,
+    DistributionAnswer,
+    {"row_payoffs": [[3, 0], [5, 1]], "col_payoffs": [[3, 5], [0, 1]]},
+    light_batch=8,
+)
+
+ENDPOINTS = (PREDICT_MOVE, ASSIGN_CLUSTER, RECOMMEND_MOVE, PREDICT_DISTRIBUTION)

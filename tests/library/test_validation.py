@@ -1,0 +1,134 @@
+import re
+
+import numpy as np
+import orjson
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nextmove import limits
+from nextmove.endpoints import ENDPOINTS, PREDICT_DISTRIBUTION, PREDICT_MOVE
+from nextmove.errors import InvalidInputError, NotJsonError, TooLargeError
+from nextmove.validation import JSON_TOKENS
+
+LETTERS = "'C', 'D', 'X', '?', 'c', 'd' or 'x'"
+
+
+def refusal(validator, body):
+    with pytest.raises(InvalidInputError) as caught:
+        validator.from_json(body if isinstance(body, bytes) else orjson.dumps(body))
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ([], "the request should be an object"),
+        ({"histroy": {}}, "histroy: is not a known field; did you mean 'history'?"),
+        (
+            {"game": {"payoffs": {"r": 3, "S": 0, "T": 5, "P": 1}}},
+            "game.payoffs.r: is not a known field; did you mean 'R'?",
+        ),
+        (
+            {"history": {"human": "C"}},
+            "history.human: is not a known field; "
+            "the fields here are player, partner, player_realized, automated",
+        ),
+        ({"game": {"payoffs": {"R": 3, "S": 0, "T": 5}}}, "game.payoffs.P: is required"),
+        ({"game": {"noise": 2}}, "game.noise: should be less than or equal to 1"),
+        ({"seed": "7"}, "seed: should be a valid integer"),
+        ({"seed": True}, "seed: should be a valid integer"),
+        ({"memory": None}, "memory: should not be null: leave out what is unknown"),
+        (b'{"game": {"noise": NaN}}', "game.noise: should be a finite number"),
+        (
+            {"history": {"player": "CCQ"}},
+            "history.player: has 'Q' at position 3, and may hold only C, D, X, ?",
+        ),
+        (
+            {"history": {"player": 5}},
+            "history.player: should be a valid string, or should be a valid array",
+        ),
+        ({"earlier": [{}, {"player": ["C", 1]}]}, f"earlier[1].player[1]: should be {LETTERS}"),
+        (
+            {"history": {"partner": [0.5, 1.5]}},
+            "history.partner[1]: should be less than or equal to 1",
+        ),
+        (
+            {"history": {"partner": ["Q"]}},
+            f"history.partner[0]: should be a valid number, or should be {LETTERS}",
+        ),
+    ],
+)
+def test_an_error_names_the_field_and_the_cause(request_, expected):
+    assert str(refusal(PREDICT_MOVE.single, request_)) == expected
+
+
+def test_a_bad_item_is_named_by_its_index():
+    error = refusal(PREDICT_MOVE.batch, {"items": [{}, {}, {"seed": 0.5}, {"seed": None}]})
+    assert (error.field, error.item) == ("items[2].seed", 2)
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"a=1", b"\xff\xfe", b"{} {}", b"[" * 10_000])
+def test_what_is_not_json_is_told_from_what_is_invalid(body):
+    assert isinstance(refusal(PREDICT_MOVE.single, body), NotJsonError)
+
+
+def test_a_byte_order_mark_is_skipped():
+    assert PREDICT_MOVE.single.from_json('{"seed": 1}'.encode("utf-8-sig")) == {"seed": 1}
+
+
+def test_a_list_past_its_limit_is_too_large():
+    error = refusal(PREDICT_DISTRIBUTION.single, {"row_payoffs": [[0] * (limits.ACTIONS + 1)]})
+    assert isinstance(error, TooLargeError)
+    assert str(error) == "row_payoffs[0]: has more than the limit of 200 entries"
+
+
+def test_a_body_of_too_many_values_is_refused_unparsed():
+    not_even_json = b"," * (JSON_TOKENS + 1)
+    assert isinstance(refusal(PREDICT_MOVE.batch, not_even_json), TooLargeError)
+
+
+def test_an_error_repeats_little_of_the_request():
+    assert len(str(refusal(PREDICT_MOVE.single, {"x" * 100_000: 1}))) < 300
+
+
+def test_python_callers_may_use_arrays_and_tuples():
+    given = {"row_payoffs": np.eye(2, dtype=int).T, "col_payoffs": ((1, np.float32(2)), (3, 4))}
+    expected = {"row_payoffs": [[1, 0], [0, 1]], "col_payoffs": [[1, 2], [3, 4]]}
+    assert PREDICT_DISTRIBUTION.single.from_python(given) == expected
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ({"row_payoffs": [[float("nan")]]}, "row_payoffs[0][0]: should be a finite number"),
+        ({"row_payoffs": np.array([[1, np.inf]])}, "row_payoffs[0][1]: should be a finite number"),
+        ({"row_payoffs": np.eye(2), "nfg": 1}, "nfg: should be a valid string"),
+        ({"row_payoffs": object()}, "row_payoffs: should be a valid list"),
+    ],
+)
+def test_python_callers_get_the_same_errors(request_, expected):
+    with pytest.raises(InvalidInputError) as caught:
+        PREDICT_DISTRIBUTION.single.from_python(request_)
+    assert str(caught.value) == expected
+
+
+NAMES = ["history", "earlier", "player", "partner", "game", "payoffs", "row_payoffs", "items", ""]
+SCALARS = (
+    st.none() | st.booleans() | st.floats() | st.integers(-9, 9) | st.text("CD\n\\é", max_size=3)
+)
+JSON = st.recursive(
+    SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(NAMES), inner)
+)
+
+
+@given(st.dictionaries(st.sampled_from(NAMES), JSON))
+def test_any_json_is_accepted_or_explained(value):
+    for endpoint in ENDPOINTS:
+        for validator in (endpoint.single, endpoint.batch):
+            try:
+                outcome = validator.from_json(orjson.dumps(value))
+            except InvalidInputError as error:
+                outcome = error
+            # A field is made of the request's own names, never of pydantic's labels.
+            assert outcome == value or set(re.findall(r"[a-z_]+", outcome.field or "")) <= {*NAMES}
