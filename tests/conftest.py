@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.server import running_server
+
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -14,3 +16,17 @@ def data_folder():
     if not os.environ.get("NEXTMOVE_DATA"):
         pytest.skip("set NEXTMOVE_DATA to run the tests on real data")
     return Path(os.environ["NEXTMOVE_DATA"])
+
+
+@pytest.fixture(scope="session")
+def server():
+    """`nextmove serve` with one worker and the default settings."""
+    with running_server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def predictor():
+    from nextmove import Predictor
+
+    return Predictor()

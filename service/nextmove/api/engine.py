@@ -1,0 +1,25 @@
+"""The models, warm and monitored, as a worker and its bulk process each hold them."""
+
+import gc
+
+from nextmove.api.monitor import Monitor
+from nextmove.api.responder import Responder
+from nextmove.models.runtime import Device
+from nextmove.predictor import Predictor
+from nextmove.settings import Settings
+
+
+class Engine:
+    def __init__(self, settings: Settings, device: Device, threads: int) -> None:
+        self.predictor = Predictor(settings.models, device=device, threads=threads)
+        self.predictor.runtime.prepare_gpu()
+        self.monitor = (
+            Monitor(self.predictor, settings.accuracy_sample) if settings.monitoring else None
+        )
+        self.responder = Responder(self.predictor, self.monitor)
+        self.responder.warm_up()
+        gc.freeze()  # A full collection of all that is imported would pause a request.
+
+    def flush(self) -> None:
+        if self.monitor:
+            self.monitor.flush()

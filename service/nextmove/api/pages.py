@@ -1,0 +1,60 @@
+"""What GET requests get: health, metrics, the model, the API reference and the page at /."""
+
+import mimetypes
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from nextmove.api import metrics
+from nextmove.api.openapi import openapi_document
+from nextmove.api.worker import Worker
+from nextmove.settings import Settings
+
+Headers = list[tuple[bytes, bytes]]
+
+JSON = (b"content-type", b"application/json")
+
+_HERE = Path(__file__).parent
+_TYPES = mimetypes.MimeTypes()  # Python's own table: a system's may call scripts plain text.
+_FILE_HEADERS = [
+    (b"cache-control", b"no-cache"),
+    (b"x-content-type-options", b"nosniff"),
+    # The browser itself then refuses any request to another host.
+    (b"content-security-policy", b"default-src 'self' data: 'unsafe-inline'"),
+]
+
+
+@dataclass(frozen=True)
+class Page:
+    body: Callable[[], bytes]
+    headers: Headers
+
+
+def pages_of(worker: Worker, settings: Settings) -> dict[str, Page]:
+    files = (file for file in _HERE.glob("page/*") if file.is_file() and file.suffix != ".py")
+    pages = {"/" if f.name == "index.html" else f"/page/{f.name}": _file(f) for f in files}
+    # A worker takes its first connection once it is warm, so to answer at all is to be ready.
+    pages["/livez"] = pages["/readyz"] = _fixed(b'{"status":"ok"}', [JSON])
+    pages["/docs"] = _file(_HERE / "reference.html")
+    pages["/docs.json"] = _fixed(orjson.dumps(openapi_document(bool(settings.api_keys))), [JSON])
+    pages["/model"] = Page(lambda: orjson.dumps(worker.describe()), [JSON])
+    if settings.monitoring:
+        pages["/metrics"] = Page(lambda: _scrape(worker), [(b"content-type", metrics.CONTENT_TYPE)])
+    return pages
+
+
+def _scrape(worker: Worker) -> bytes:
+    worker.flush()
+    return metrics.exposition()
+
+
+def _fixed(body: bytes, headers: Headers) -> Page:
+    return Page(lambda: body, headers)
+
+
+def _file(path: Path) -> Page:
+    kind = _TYPES.guess_type(path.name)[0] or "application/octet-stream"
+    charset = "; charset=utf-8" if kind.startswith("text/") or kind.endswith("script") else ""
+    return _fixed(path.read_bytes(), [(b"content-type", (kind + charset).encode()), *_FILE_HEADERS])

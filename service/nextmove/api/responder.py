@@ -1,0 +1,60 @@
+"""Bytes in and bytes out: everything that a request costs but HTTP."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from orjson import dumps
+
+from nextmove.api.replies import Reply, refusal
+from nextmove.api.routes import ROUTES, Route
+from nextmove.endpoints import PREDICT_MOVE
+from nextmove.errors import BundleError
+from nextmove.predictor import Predictor
+
+if TYPE_CHECKING:
+    from nextmove.api.monitor import Monitor
+
+
+class Responder:
+    def __init__(self, predictor: Predictor, monitor: "Monitor | None" = None) -> None:
+        self._predictor = predictor
+        self._monitor = monitor
+
+    def warm_up(self) -> None:
+        """Answer every example, so that no caller waits for code to be compiled."""
+        for route in ROUTES.values():
+            with suppress(BundleError):  # A bundle need not have a model for each endpoint.
+                getattr(self._predictor, route.name)(
+                    route.example["items"] if route.is_batch else route.example
+                )
+        self._predictor.repeated.hindsight([PREDICT_MOVE.single.from_python(PREDICT_MOVE.example)])
+
+    def respond(self, path: str, body: bytes) -> Reply:
+        route = ROUTES[path]
+        try:
+            request = route.validator.from_json(body)
+            if route.is_batch:
+                return self.answer_batch(route, request["items"])
+        except Exception as error:
+            return refusal(error)
+        return self.answer_each(route, [request])[0]
+
+    def answer_batch(self, route: Route, requests: Sequence[Any]) -> Reply:
+        answers = self._predictor.answer_batch(route.endpoint, requests)
+        if self._monitor:
+            self._monitor.answered(route, requests, answers)
+        return 200, dumps({"items": answers})
+
+    def answer_each(self, route: Route, requests: Sequence[Any]) -> list[Reply]:
+        """Validated requests from different callers: one model call, unless one of them is bad."""
+        try:
+            answers = self._predictor.models[route.endpoint](requests)
+            replies = [(200, dumps(answer)) for answer in answers]
+        except Exception as error:
+            if len(requests) == 1:
+                return [refusal(error)]
+            return [self.answer_each(route, [request])[0] for request in requests]
+        if self._monitor:
+            self._monitor.answered(route, requests, answers)
+        return replies
