@@ -95,7 +95,7 @@ def test_other_formats(tmp_path, name, write):
 def test_json_lines_of_mixed_types_with_blank_lines(save):
     records = TYPED.to_dicts()
     records[3] |= {"player": 7, "automated": False}
-    records[4] |= {"player": 7, "automated": 0}
+    records[4] |= {"player": 7, "automated": 0, "move": float("nan")}
     text = "\ufeff" + "\r\n\r\n".join(map(json.dumps, records))
     assert_frame_equal(read_log(save(text, "log.jsonl")), EXPECTED)
 

@@ -104,4 +104,4 @@ def _repeated_model(models: Path | None) -> "RepeatedModel":
     from nextmove.models.runtime import Runtime
     from nextmove.repeated.model import RepeatedModel
 
-    return RepeatedModel(open_bundle(models), Runtime())
+    return RepeatedModel(open_bundle(models), Runtime("cpu"))

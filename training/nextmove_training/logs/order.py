@@ -1,5 +1,6 @@
 """Who played each row, and when."""
 
+import numpy as np
 import polars as pl
 
 from nextmove import limits
@@ -24,8 +25,7 @@ def read_places(source: Source) -> dict[str, pl.Series]:
 
 def in_order(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     """`log` in the order of play. `row` says where each row came from."""
-    keys = log.select(pl.col(ORDER).to_physical())
-    order = keys.select(pl.arg_sort_by(ORDER, maintain_order=True)).to_series()
+    order = pl.Series(np.lexsort([_sort_key(log[name]) for name in reversed(ORDER)]))
     log = log.with_row_index("row")
     log = log if order.is_sorted() else log[order]
     _refuse_duplicates(source, log)
@@ -66,6 +66,13 @@ def _check_gaps(source: Source, log: pl.DataFrame) -> None:
     source.refuse("round", skipped > limits.BATCH_ROUNDS, message, log["row"])
     if skipped[-1]:
         source.note("round", f"rounds that have no row count as not recorded: {skipped[-1]:,}")
+
+
+def _sort_key(column: pl.Series) -> np.ndarray:
+    """numpy sorts small whole numbers by radix, several times as fast as any others."""
+    values = column.to_physical()
+    small = values.cast(pl.UInt16, strict=False)
+    return (small if small.eq_missing(values).all() else values).to_numpy()
 
 
 def _ids(source: Source, name: str) -> pl.Series:

@@ -11,10 +11,13 @@ from nextmove_training.logs.options import LogOptions
 from nextmove_training.logs.source import HEADINGS, Source, find_columns
 from nextmove_training.tables.table import Table, key, quoted, read_table
 
+_Rounds = dict[int, dict[str, str]]
+"""For each round of an app, what its columns in a wide export are called in the app's own."""
+
 _MODELS = ["player", "group", "subsession", "session.config"]
 _ROUND = "subsession.round_number"
 _COOPERATE = ["player.cooperate", "player.cooperated"]
-_WIDE_COLUMN = re.compile(r"(\w+)\.(\d+)\.((?:player|group|subsession)\..+)", re.IGNORECASE)
+_WIDE_COLUMN = re.compile(r"(.+)[\W_](\d+)[\W_]((?:player|group|subsession)[\W_].+)", re.IGNORECASE)
 _DECISION_PAGE = re.compile(r"deci[sd]|choice|choose", re.IGNORECASE)
 
 OTREE_HEADINGS = {
@@ -54,11 +57,7 @@ def identifying(table: Table) -> list[str]:
 
 def one_app(table: Table, options: LogOptions) -> tuple[Table, LogOptions]:
     """A wide export in the form of one app's export, with a row for each participant and round."""
-    apps: dict[str, dict[int, dict[str, str]]] = {}
-    for column in table.rows.columns:
-        if parts := _WIDE_COLUMN.fullmatch(column):
-            apps.setdefault(parts[1], {}).setdefault(int(parts[2]), {})[column] = parts[3]
-    if not apps:
+    if not (apps := _apps(table)):
         return table, options
     app = _choose_app(table, apps, options)
     shared = table.rows[[name for name in table.rows.columns if not _WIDE_COLUMN.fullmatch(name)]]
@@ -68,6 +67,8 @@ def one_app(table: Table, options: LogOptions) -> tuple[Table, LogOptions]:
     prefixes = pl.Series([f"{app}.{number}." for number, _ in rounds])
     place = pl.int_range(rows.height, eager=True)
     long = replace(table, rows=rows, headings={name: name for name in rows.columns})
+    if not long.named(_ROUND):
+        raise InvalidInputError(f"{table.source} has no column {app}.1.{_ROUND}: export it again")
     # Participants of sessions that did not run this app, or ran fewer rounds, have blanks.
     played = place.filter(rows[long.named(_ROUND)[0]].cast(pl.String).str.contains(r"\d"))
     numbers, prefixes = table.numbers[played % shared.height], prefixes[played // shared.height]
@@ -103,15 +104,26 @@ def timed_out(source: Source, path: Path) -> pl.Series:
     return marked["timeout"].fill_null(False)
 
 
+def _apps(table: Table) -> dict[str, _Rounds]:
+    apps: dict[str, _Rounds] = {}
+    spellings: dict[str, str] = {}
+    for column in table.rows.columns:
+        if parts := _WIDE_COLUMN.fullmatch(column):
+            app, name = (spellings.setdefault(key(part), part) for part in parts.group(1, 3))
+            names = apps.setdefault(app, {}).setdefault(int(parts[2]), {})
+            if name in names.values():
+                raise InvalidInputError(f"{table.source}: column {quoted(column)} is there twice")
+            names[column] = name
+    return apps
+
+
 def _visits(source: Source, *extra: str) -> pl.DataFrame:
     columns = {name: source.distinct(name) for name in ["player", *extra]}
     texts = {name: column.spread(column.texts) for name, column in columns.items()}
     return pl.DataFrame({**texts, "round": source.numbers("round")})
 
 
-def _choose_app(
-    table: Table, apps: dict[str, dict[int, dict[str, str]]], options: LogOptions
-) -> str:
+def _choose_app(table: Table, apps: dict[str, _Rounds], options: LogOptions) -> str:
     moves = {key(name) for name in [*OTREE_HEADINGS["move"], *options.columns.values()]}
     likely = [
         app

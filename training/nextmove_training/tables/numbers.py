@@ -16,10 +16,13 @@ def parse_numbers(texts: pl.Series, separator: str | None = None) -> pl.Series:
     Takes stray spaces, percentages and decimal commas. 1,234 and 1.234 might hold a thousands
     mark: they are read only where the other texts or the file's `separator` settle it.
     """
+    if len(texts) > 1 and texts.eq_missing(texts[0]).all():
+        return parse_numbers(texts[:1], separator).new_from_index(0, len(texts))
     numbers = texts.cast(pl.Float64, strict=False)
     if separator == ";" or numbers.null_count() > texts.null_count():
         numbers = _parse_written(texts, separator)
-    return numbers.set(~numbers.is_finite().fill_null(True), None)
+    finite = numbers.is_finite()
+    return numbers if finite.all() else numbers.set(~finite.fill_null(True), None)
 
 
 def is_missing(texts: pl.Series) -> pl.Series:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-import orjson
 import polars as pl
+from pydantic_core import from_json, to_json
 
 from nextmove.errors import InvalidInputError
 from nextmove_training.tables.grid import SAMPLED_ROWS, Grid, read_bytes, read_grids, read_text
@@ -105,16 +105,16 @@ def _read_records(text: str, path: Path) -> tuple[pl.DataFrame, pl.Series]:
 def _record(line: str, place: str) -> dict[str, object]:
     remedy = "write each row as one JSON object on a line of its own"
     try:
-        record = orjson.loads(line)
-    except orjson.JSONDecodeError as error:
-        raise InvalidInputError(f"{place}: not JSON ({error.msg}): {remedy}") from error
+        record = from_json(line)  # takes NaN, which Python writes for a missing value
+    except ValueError as error:
+        raise InvalidInputError(f"{place}: not JSON ({error}): {remedy}") from error
     if not isinstance(record, dict):
         raise InvalidInputError(f"{place}: not an object: {remedy}")
     return record
 
 
 def _as_text(value: object) -> str | None:
-    return value if value is None or isinstance(value, str) else orjson.dumps(value).decode()
+    return value if value is None or isinstance(value, str) else to_json(value).decode()
 
 
 def _choose(grids: list[Grid], is_heading: Callable[[str], bool], sheet: str | None) -> Grid:
@@ -158,7 +158,8 @@ def _below_header(grid: Grid, is_heading: Callable[[str], bool]) -> Table:
 
 def _empty_rows(cells: pl.DataFrame) -> pl.Series:
     """Each column is checked only in the rows that are empty so far."""
-    indices = (~_filled(cells.to_series())).arg_true()
+    first = cells.to_series()
+    indices = (~first.is_between(pl.lit("!"), pl.lit("~")).fill_null(False)).arg_true()
     for column in cells:
         indices = indices.filter(~_filled(column.gather(indices)))
     return indices

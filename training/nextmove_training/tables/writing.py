@@ -56,45 +56,45 @@ def check_format(path: Path) -> None:
 
 
 def _write_separated(table: pl.DataFrame, path: Path, separator: str) -> None:
-    flat = _flattened(table)
-    names = _defused(pl.Series(flat.columns))
+    names = _defused(pl.Series(table.columns))
     if names.is_duplicated().any():
         raise InvalidInputError(f"two columns would be called {names.mode()[0]}: rename one")
-    columns = {name: _defused(column) for name, column in zip(names, flat, strict=True)}
-    pl.DataFrame(columns).write_csv(path, separator=separator)
+    columns = {name: _defused(_flattened(each)) for name, each in zip(names, table, strict=True)}
+    pl.LazyFrame(columns).sink_csv(path, separator=separator)
 
 
 def _defused(column: pl.Series) -> pl.Series:
     """An apostrophe before each text that a spreadsheet would run as a formula."""
-    if column.dtype != pl.String or not (risky := column.str.contains(_FORMULA)).any():
+    if column.dtype != pl.String:
         return column
-    risky &= ~column.str.contains(_SIGNED_NUMBER)
-    return ("'" + column).zip_with(risky.fill_null(False), column)
-
-
-def _flattened(table: pl.DataFrame) -> pl.DataFrame:
-    """`table` with one plain value in each cell: lists and records become JSON."""
-    as_json = [
-        pl.struct(column.alias("v"))
-        .struct.json_encode()
-        .str.slice(5)
-        .str.head(-1)
-        .alias(column.name)
-        for column in table.select(cs.nested())
-    ]
-    return table.with_columns(
-        *as_json,
-        (cs.categorical() | cs.enum()).cast(pl.String),
-        cs.binary().bin.encode("hex"),
-        cs.duration().dt.to_string(),
+    # Comparing is ten times as fast as matching, and rules out every letter and digit.
+    suspects = ((column < "0") | ((column >= "=") & (column < "A"))).arg_true()
+    texts = column.gather(suspects)
+    risky = texts.str.contains(_FORMULA) & ~texts.str.contains(_SIGNED_NUMBER)
+    return (
+        column.clone().scatter(suspects.filter(risky), "'" + texts.filter(risky))
+        if risky.any()
+        else column
     )
+
+
+def _flattened(column: pl.Series) -> pl.Series:
+    """One plain value in each cell: lists and records become JSON."""
+    if column.dtype.is_nested():
+        records = column.to_frame("value").to_struct(column.name).struct.json_encode()
+        return records.str.strip_prefix('{"value":').str.strip_suffix("}")
+    if column.dtype == pl.Binary:
+        return column.bin.encode("hex")
+    if column.dtype == pl.Duration:
+        return column.dt.to_string()
+    return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column
 
 
 def _write_workbook(table: pl.DataFrame, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.worksheet import Worksheet
 
-    flat = _flattened(table)
+    flat = pl.DataFrame([_flattened(column) for column in table])
     too_long = [c.name for c in flat.select(cs.integer()) if (c.cast(float).abs() >= 1e15).any()]
     flat = flat.with_columns((cs.temporal() | cs.by_name(too_long)).cast(pl.String))
     cut = any((texts.str.len_chars() > _CELL_LENGTH).any() for texts in flat.select(cs.string()))
