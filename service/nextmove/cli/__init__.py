@@ -4,6 +4,7 @@ import sys
 
 from nextmove.cli import serve  # noqa: F401
 from nextmove.cli import data, files  # noqa: F401
+from nextmove.cli import train_moves  # noqa: F401
 from nextmove.cli import research  # noqa: F401
 from nextmove.cli.app import app
 from nextmove.errors import NextmoveError
