@@ -1,5 +1,6 @@
 """The four questions that nextmove answers. The library, the routes and their docs follow it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
@@ -23,8 +24,8 @@ class Endpoint:
     request: type
     answer: type
     example: dict[str, Any]
-    light_batch: int
-    """The most items that take about as long as a few single requests."""
+    work: Callable[[Any], float]
+    """Roughly how long a small request takes, in next-move predictions."""
 
     @cached_property
     def single(self) -> Validator:
@@ -46,6 +47,11 @@ def batch_of(item: type, most: int | None = None) -> Any:
     return TypedDict(f"{item.__name__}Batch", {"items": items})  # type: ignore[operator]
 
 
+def _work_of_game(request: DistributionRequest) -> float:
+    cells = sum(map(len, request.get("row_payoffs", ()))) + len(request.get("nfg", "")) / 4
+    return (2 + cells / 8) * (16 if request.get("baselines") else 1)
+
+
 _GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75}
 
 PREDICT_MOVE = Endpoint(
@@ -59,7 +65,7 @@ PREDICT_MOVE = Endpoint(
         "game": _GAME,
         "seed": 7,
     },
-    light_batch=64,
+    work=lambda _: 1,
 )
 ASSIGN_CLUSTER = Endpoint(
     "assign_cluster",
@@ -70,7 +76,7 @@ ASSIGN_CLUSTER = Endpoint(
         "history": {"player": "CCD", "partner": "CDD"},
         "earlier": [{"player": "CCCC", "partner": "CCCD"}],
     },
-    light_batch=16,
+    work=lambda _: 4,
 )
 RECOMMEND_MOVE = Endpoint(
     "recommend_move",
@@ -78,7 +84,7 @@ RECOMMEND_MOVE = Endpoint(
     RecommendRequest,
     RecommendAnswer,
     {"history": {"human": "CC", "bot": "CC"}, "game": _GAME, "objective": "own_payoff"},
-    light_batch=2,
+    work=lambda _: 16,
 )
 PREDICT_DISTRIBUTION = Endpoint(
     "predict_distribution",
@@ -86,7 +92,7 @@ PREDICT_DISTRIBUTION = Endpoint(
     DistributionRequest,
     DistributionAnswer,
     {"row_payoffs": [[3, 0], [5, 1]], "col_payoffs": [[3, 5], [0, 1]]},
-    light_batch=8,
+    work=_work_of_game,
 )
 
 ENDPOINTS = (PREDICT_MOVE, ASSIGN_CLUSTER, RECOMMEND_MOVE, PREDICT_DISTRIBUTION)

@@ -13,11 +13,10 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from nextmove.allowance import allowed_cpus, default_workers
 from nextmove.errors import InvalidInputError
-from nextmove.models.cpus import allowed_cpus
 
 PREFIX = "NEXTMOVE_"
-_MOST_DEFAULT_WORKERS = 8
 
 Origin = Annotated[str, Field(pattern=r"^(\*|[a-z][a-z0-9+.-]*://[^/\s]+)$")]
 
@@ -27,7 +26,7 @@ class Settings(BaseSettings):
 
     models: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    workers: PositiveInt = Field(default_factory=lambda: min(allowed_cpus(), _MOST_DEFAULT_WORKERS))
+    workers: PositiveInt = Field(default_factory=default_workers)
     threads: PositiveInt | None = None
 
     api_keys: Annotated[list[SecretStr], NoDecode] = []

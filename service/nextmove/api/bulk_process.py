@@ -16,7 +16,7 @@ import orjson
 
 from nextmove.errors import NextmoveError
 
-_NICENESS = 15
+_NICENESS = 19
 
 
 def write_message(stream: IO[bytes], head: dict[str, Any], chunks: Sequence[bytes] = ()) -> None:

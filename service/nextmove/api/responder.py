@@ -8,7 +8,7 @@ from orjson import dumps
 
 from nextmove.api.replies import Reply, refusal
 from nextmove.api.routes import ROUTES, Route
-from nextmove.endpoints import PREDICT_MOVE
+from nextmove.endpoints import ENDPOINTS, PREDICT_DISTRIBUTION, PREDICT_MOVE
 from nextmove.errors import BundleError
 from nextmove.predictor import Predictor
 
@@ -22,12 +22,12 @@ class Responder:
         self._monitor = monitor
 
     def warm_up(self) -> None:
-        """Answer every example, so that no caller waits for code to be compiled."""
-        for route in ROUTES.values():
-            with suppress(BundleError):  # A bundle need not have a model for each endpoint.
-                getattr(self._predictor, route.name)(
-                    route.example["items"] if route.is_batch else route.example
-                )
+        """Run every kernel once, so that no caller waits for one to be compiled or loaded."""
+        examples = {endpoint: endpoint.example for endpoint in ENDPOINTS}
+        examples[PREDICT_DISTRIBUTION] = {**PREDICT_DISTRIBUTION.example, "baselines": True}
+        for endpoint, example in examples.items():
+            with suppress(BundleError):  # A bundle need not have a one-shot model.
+                self._predictor.models[endpoint]([endpoint.single.from_python(example)])
         self._predictor.repeated.hindsight([PREDICT_MOVE.single.from_python(PREDICT_MOVE.example)])
 
     def respond(self, path: str, body: bytes) -> Reply:

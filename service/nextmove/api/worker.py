@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import signal
+from collections.abc import Awaitable
 from functools import partial
 from typing import Any
 
@@ -24,6 +25,8 @@ from nextmove.settings import Settings
 
 SMALL_BODY = 16 * 1024
 """Bytes. A larger body is answered by the bulk process."""
+LIGHT_WORK = 64
+"""In next-move predictions. More work than this goes there too."""
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
@@ -59,9 +62,7 @@ class Worker:
         message = await receive()
         if message.get("more_body", True) or len(message["body"]) > SMALL_BODY:
             return await self._answer_in_parts(route, message, receive)
-        if route.is_batch:
-            return await self._answer_small_batch(route, message["body"], receive)
-        return await self._gatherers[route].answer(route.validator.from_json(message["body"]))
+        return await self._answer_small(route, message["body"], receive)
 
     def flush(self) -> None:
         self.engine.flush()
@@ -79,10 +80,16 @@ class Worker:
             "manifest": manifest.model_dump(mode="json"),
         }
 
-    async def _answer_small_batch(self, route: Route, body: bytes, receive: Receive) -> Reply:
-        items = route.validator.from_json(body)["items"]
-        if len(items) > route.endpoint.light_batch:
-            return await self._bulk.answer(route.path, [body], receive)
+    def _answer_small(self, route: Route, body: bytes, receive: Receive) -> Awaitable[Reply]:
+        request = route.validator.from_json(body)
+        if route.is_batch:
+            if sum(map(route.endpoint.work, request["items"])) <= LIGHT_WORK:
+                return self._answer_light_batch(route, request["items"])
+        elif route.endpoint.work(request) <= LIGHT_WORK:
+            return self._gatherers[route].answer(request)
+        return self._bulk.answer(route.path, [body], receive)
+
+    async def _answer_light_batch(self, route: Route, items: list[Any]) -> Reply:
         return self.engine.responder.answer_batch(route, items)
 
     async def _answer_in_parts(self, route: Route, message: Message, receive: Receive) -> Reply:
@@ -97,21 +104,15 @@ class Worker:
                     raise _too_large(route)
                 if self._free_bytes < 0 and size > SMALL_BODY:
                     raise OverloadedError("too many large bodies are being held: try again shortly")
-                if not message.get("more_body"):
-                    return await self._answer_whole(route, chunks, size, receive)
-                message = await receive()
+                if message.get("more_body"):
+                    message = await receive()
+                elif size > SMALL_BODY:
+                    return await self._bulk.answer(route.path, chunks, receive)
+                else:
+                    return await self._answer_small(route, b"".join(chunks), receive)
             raise ClientGoneError("the client left")
         finally:
             self._free_bytes += size
-
-    async def _answer_whole(
-        self, route: Route, chunks: list[bytes], size: int, receive: Receive
-    ) -> Reply:
-        if size > SMALL_BODY:
-            return await self._bulk.answer(route.path, chunks, receive)
-        if route.is_batch:
-            return await self._answer_small_batch(route, b"".join(chunks), receive)
-        return await self._gatherers[route].answer(route.validator.from_json(b"".join(chunks)))
 
     async def _keep_house(self) -> None:
         while os.getppid() == self._supervisor:
