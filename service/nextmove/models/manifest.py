@@ -45,11 +45,23 @@ class RepeatedEntry(ModelEntry):
     """The baseline's P(C) in a first round and after CC, CD, DC and DD."""
 
 
+class SizeClass(Entry):
+    """Games of one range of sizes, from `smallest` actions up to the next class."""
+
+    smallest: int
+    observed: int
+    """How many roles of such games the net learned from."""
+    trust: float
+    """The net's share of a prediction. The rest is the prior's."""
+
+
 class OneShotEntry(ModelEntry):
     """The payoff net, and the fitted parameters of each textbook baseline."""
 
+    prior: dict[str, float]
+    """The parameters of the cognitive hierarchy that the net corrects."""
+    sizes: list[SizeClass]
     baselines: dict[str, dict[str, float]]
-    ranges: dict[str, tuple[float, float]]
 
 
 class Manifest(Entry):

@@ -1,0 +1,83 @@
+"""The textbook models of one-shot play.
+
+Each takes `payoffs` [games, 2, rows, cols] and its fitted parameters, and gives `row` [games, rows]
+and `col` [games, cols], which are NaN for a game that is too costly to solve. A precision applies
+to payoffs that run from 0 to 1, so no baseline depends on the currency.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from nextmove.oneshot import hierarchy
+from nextmove.oneshot.hierarchy import LEVELS, compiled, views_of
+from nextmove.oneshot.logit import logit_equilibria
+from nextmove.oneshot.nash import traced_equilibrium
+
+Play = tuple[np.ndarray, np.ndarray]
+
+_TIE = 1e-9
+
+
+def uniform(payoffs: np.ndarray) -> Play:
+    games, _, rows, cols = payoffs.shape
+    return np.full((games, rows), 1 / rows), np.full((games, cols), 1 / cols)
+
+
+def nash(payoffs: np.ndarray) -> Play:
+    play = np.array([traced_equilibrium(game) for game in _on_unit_scale(payoffs)])
+    return _by_role(play, payoffs)
+
+
+def level_k(payoffs: np.ndarray, mean_level: float, error: float) -> Play:
+    """Each level best responds to the one below, and errs with this chance (Nagel 1995)."""
+    unit = _on_unit_scale(payoffs)
+    weights = np.array([mean_level**level / math.factorial(level) for level in range(LEVELS)])
+    levels = [uniform(payoffs)]
+    for _ in range(1, LEVELS):
+        row, col = levels[-1]
+        levels.append((_best_replies(unit[:, 0], col), _best_replies(unit[:, 1].mT, row)))
+    row, col = (
+        (1 - error) * np.average(role, axis=0, weights=weights) + error * role[0]
+        for role in zip(*levels, strict=True)
+    )
+    return row, col
+
+
+def logit_qre(payoffs: np.ndarray, precision: float) -> Play:
+    return _by_role(logit_equilibria(_on_unit_scale(payoffs), precision), payoffs)
+
+
+@compiled
+def cognitive_hierarchy(payoffs: np.ndarray, mean_level: float, precision: float) -> Play:
+    games, _, rows, cols = payoffs.shape
+    row, col = np.empty((games, rows)), np.empty((games, cols))
+    for game in range(games):
+        of_row, of_col = views_of(payoffs[game])
+        play = hierarchy.cognitive_hierarchy(of_row, of_col, mean_level, precision)
+        for role, out in enumerate((row, col)):
+            for action, probability in enumerate(play[role]):
+                out[game, action] = probability
+    return row, col
+
+
+BASELINES: dict[str, Callable[..., Play]] = {
+    baseline.__name__: baseline
+    for baseline in (uniform, nash, level_k, logit_qre, cognitive_hierarchy)
+}
+
+
+def _on_unit_scale(payoffs: np.ndarray) -> np.ndarray:
+    return np.array([views_of(game)[0] for game in payoffs])
+
+
+def _best_replies(own: np.ndarray, belief: np.ndarray) -> np.ndarray:
+    values = np.einsum("gar,gr->ga", own, belief)
+    best = values > values.max(axis=1, keepdims=True) - _TIE
+    return best / best.sum(axis=1, keepdims=True)
+
+
+def _by_role(play: np.ndarray, payoffs: np.ndarray) -> Play:
+    rows = payoffs.shape[2]
+    return play[:, :rows], play[:, rows:]

@@ -1,0 +1,75 @@
+"""How close predicted distributions are to observed ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nextmove.oneshot.baselines import BASELINES
+from nextmove.oneshot.model import OneShotModel
+from nextmove_training.oneshot.observations import Observation, for_each
+
+Predictions = list[np.ndarray]
+"""For each observation, the probability of each of its role's actions."""
+
+MODEL = "nextmove"
+TITLES = {
+    MODEL: "nextmove",
+    "cognitive_hierarchy": "Quantal cognitive hierarchy",
+    "logit_qre": "Logit QRE",
+    "level_k": "Level-k",
+    "nash": "Nash",
+    "uniform": "Uniform",
+}
+METRICS = {
+    "log_loss": "Log loss",
+    "summed_squared_error": "Summed squared error",
+    "mean_squared_error": "Mean squared error",
+    "accuracy": "Accuracy",
+}
+
+SMALLEST_PROBABILITY = 1e-7
+"""Keeps the log loss finite for Nash, which rules out actions that people choose."""
+
+
+def predict(model: OneShotModel, observations: Sequence[Observation]) -> Predictions:
+    return for_each(observations, lambda payoffs: model.play(payoffs)[0])
+
+
+def predict_baseline(
+    name: str, parameters: dict[str, float], observations: Sequence[Observation]
+) -> Predictions:
+    """NaN for a game that is too costly for this baseline."""
+    return for_each(observations, lambda payoffs: BASELINES[name](payoffs, **parameters)[0])
+
+
+def log_losses(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
+    """For each observation, the mean loss of its decisions in nats."""
+    observed = np.concatenate([each.frequencies for each in observations])
+    losses = -observed * np.log(np.maximum(np.concatenate(predicted), SMALLEST_PROBABILITY))
+    return np.add.reduceat(losses, np.cumsum([0, *map(len, predicted)])[:-1])
+
+
+def terms(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
+    """[observations, METRICS, 2]: each metric is the sum of numerators over that of denominators.
+
+    Log loss is per decision, and the others per observation. A prediction is accurate if its top
+    action is the first of the most chosen ones.
+    """
+    pairs = [(p, each.frequencies) for p, each in zip(predicted, observations, strict=True)]
+    squares = np.array([((p - observed) ** 2).sum() for p, observed in pairs])
+    hits = [p.argmax() == observed.argmax() for p, observed in pairs]
+    sizes, ones = np.array([each.sample_size for each in observations]), np.ones(len(pairs))
+    values = [
+        log_losses(predicted, observations),
+        squares,
+        squares / list(map(len, predicted)),
+        hits,
+    ]
+    weights = np.array([sizes, ones, ones, ones])
+    return np.array([values * weights, weights]).T
+
+
+def scores(predicted: Predictions, observations: Sequence[Observation]) -> dict[str, float]:
+    """Each of METRICS."""
+    totals, weights = terms(predicted, observations).sum(axis=0).T
+    return dict(zip(METRICS, (totals / weights).tolist(), strict=True))

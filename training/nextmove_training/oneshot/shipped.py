@@ -1,0 +1,72 @@
+"""The recipe of the shipped one-shot model. Every published score comes from it."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from nextmove.models.manifest import OneShotEntry
+from nextmove_training.bundling import Trained
+from nextmove_training.datasets import oneshot as data
+from nextmove_training.oneshot.baseline_fitting import BaselineFitter
+from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
+from nextmove_training.oneshot.observations import Observation
+from nextmove_training.oneshot.packaging import PRIOR, package, size_classes, source_of
+
+
+class Corpus:
+    """The studies that the shipped model learns from. Without `prepared/`, bogota is left out."""
+
+    def __init__(self, folder: Path) -> None:
+        has_prepared = (folder / data.BOGOTA).is_file()
+        self.zhu, self.cs236r = data.load_zhu(folder), data.load_cs236r(folder)
+        self.bogota = data.load_prepared(folder, data.BOGOTA) if has_prepared else []
+        self._overlap = data.load_overlap(folder) if has_prepared else {}
+
+    @cached_property
+    def baselines(self) -> BaselineFitter:
+        return BaselineFitter([*self.bogota, *self.cs236r, *self.zhu])
+
+    def apart_from(
+        self, tests: Collection[Observation], among: Sequence[Observation] | None = None
+    ) -> list[Observation]:
+        """What may be learned from: nothing from a test game, or from any game equal to one."""
+        banned = {mark for each in tests for mark in self._marks(each)} | {data.MISPRINTED}
+        candidates = [*self.bogota, *self.cs236r, *self.zhu] if among is None else among
+        return _once_each([each for each in candidates if banned.isdisjoint(self._marks(each))])
+
+    def _marks(self, observation: Observation) -> list[object]:
+        return [observation.game, observation.fingerprint, *self._overlap.get(observation.game, ())]
+
+
+def train_shipped(folder: Path, seed: int = 0) -> Trained[OneShotEntry]:
+    return train_without(Corpus(folder), [], seed, "Payoff net")
+
+
+def train_without(
+    corpus: Corpus, tests: Collection[Observation], seed: int = 0, label: str = ""
+) -> Trained[OneShotEntry]:
+    observations = corpus.apart_from(tests)
+    baselines = corpus.baselines.fit(observations, by_study=True)
+    network = fitted(None, Examples(observations, baselines[PRIOR]), Recipe(), seed, label)
+    sources = [
+        source_of(name, licence, study)
+        for name, licence, study in (
+            ("Zhu, Peterson, Enke and Griffiths 2025", "Apache-2.0", corpus.zhu),
+            ("Harvard CS236r forecasting set", "none stated", corpus.cs236r),
+            ("Ten studies collected by Wright and Leyton-Brown (bogota)", "MIT", corpus.bogota),
+        )
+        if study
+    ]
+    return package(network, baselines, size_classes(observations), sources)
+
+
+def _once_each(observations: list[Observation]) -> list[Observation]:
+    """Without the CS236r games that only repeat what an earlier study reported."""
+
+    def content(each: Observation) -> object:
+        return each.fingerprint, np.sort(each.frequencies).round(3).tobytes()
+
+    reported = {content(each) for each in observations if each.decisions}
+    return [each for each in observations if each.decisions or content(each) not in reported]
