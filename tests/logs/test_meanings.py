@@ -150,6 +150,11 @@ def test_partners_are_looked_up_within_their_session(read):
     assert "partner has no row" in result.notes[0]["message"]
 
 
+def test_without_a_match_column_a_new_partner_starts_a_match(read):
+    text = "player,round,move,partner_move,partner\na,1,C,C,b\na,2,C,C,\na,3,C,C,b\na,4,C,C,c"
+    assert read(text).decisions.select("match", "round").rows() == [(1, 1), (1, 2), (1, 3), (2, 1)]
+
+
 def test_a_partner_sees_what_noise_made_of_a_move(read):
     text = "player,round,move,move_realized,partner\na,1,C,D,b\nb,1,C,,a"
     assert column(read(text), "partner_move") == ["C", "D"]

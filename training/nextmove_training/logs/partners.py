@@ -6,6 +6,7 @@ from nextmove_training.logs.columns import ORDER, PLAYER
 from nextmove_training.logs.labels import MOVE
 from nextmove_training.logs.order import same_as_previous
 from nextmove_training.logs.source import Source
+from nextmove_training.tables.numbers import is_missing
 
 _MOMENT = ["session", "match", "round"]
 _UNSEEN = pl.col("partner_move").is_null() & pl.col("partner_share").is_null()
@@ -35,11 +36,18 @@ def with_partner_moves(source: Source, log: pl.DataFrame, *, real_groups: bool) 
 
 
 def split_where_partners_change(source: Source, log: pl.DataFrame) -> pl.DataFrame:
-    """Start a new match whenever the people in a player's group change."""
-    members = pl.col("player").to_physical().hash() // 2**24
-    grouped = _with_group(source, log).with_columns(members=members.sum().over("group"))
-    changed = ~same_as_previous([*PLAYER, "members"])
-    log = log.with_columns(grouped.select(match=changed.cum_sum().over(PLAYER)))
+    """Start a new match whenever a player faces other people than in their last row."""
+    if "partner" in source:
+        faced = log.with_columns(others=_numbered(source, "partner", log))
+    else:
+        members = (pl.col("player").to_physical().hash() // 2**24).sum().over("group")
+        faced = _with_group(source, log).with_columns(
+            others=pl.when(pl.len().over("group") > 1).then(members)
+        )
+    changed = pl.col("others").forward_fill() != pl.col("others").forward_fill().shift()
+    log = log.with_columns(
+        faced.select(match=(1 + changed.fill_null(False).cum_sum()).over(PLAYER))
+    )
     if log["match"].max() != 1:
         source.note("match", "a match ends where a player's partner changes (--column match=NAME)")
     return log
@@ -79,7 +87,7 @@ def _from_partner(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     own = log.select(*ORDER, partner=partners)
     theirs = own.select(*_MOMENT, partner="player", theirs="partner", shown=_shown(log), found=True)
     paired = own.join(theirs, on=[*_MOMENT, "partner"], how="left", maintain_order="left")
-    named = column.spread(column.texts != "").gather(log["row"])
+    named = column.spread(~is_missing(column.texts)).gather(log["row"])
     _check_pairs(source, paired, named & log.select(_UNSEEN).to_series(), log["row"])
     return _filled(log, paired["shown"])
 
@@ -102,12 +110,17 @@ def _check_pairs(source: Source, paired: pl.DataFrame, needed: pl.Series, rows: 
         )
 
 
+def _numbered(source: Source, name: str, log: pl.DataFrame) -> pl.Series:
+    """A number for each of the column's names, null for a blank, in the order of `log`."""
+    column = source.distinct(name)
+    numbers = column.texts.set(is_missing(column.texts), None).rank("dense")
+    return column.spread(numbers).gather(log["row"])
+
+
 def _with_group(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     """`group` becomes a number for each group in each round. A blank is a group of one."""
-    column = source.distinct("group")
-    names = column.spread(column.texts.replace("", None).rank("dense")).gather(log["row"])
     alone = pl.when(pl.col("group").is_null()).then("row").alias("alone")
-    return log.with_columns(group=names).with_columns(
+    return log.with_columns(group=_numbered(source, "group", log)).with_columns(
         group=pl.col("row").first().over(*_MOMENT, "group", alone)
     )
 

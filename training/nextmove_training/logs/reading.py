@@ -61,7 +61,7 @@ def open_log(path: Path, options: LogOptions = _PLAIN) -> Log:
     log = in_order(source, log)
     real_groups = from_otree or "group" in map(key, options.columns)
     log = with_partner_moves(source, log, real_groups=real_groups)
-    if from_otree and "match" not in source and "group" in source:
+    if "match" not in source and ("partner" in source or "group" in source):
         log = split_where_partners_change(source, log)
     log = complete_game(source, number_rounds(source, log))
     return Log(source.table, _as_schema(log, options), source.notes)

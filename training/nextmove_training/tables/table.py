@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 from nextmove.errors import InvalidInputError
 from nextmove_training.tables.grid import SAMPLED_ROWS, Grid, read_bytes, read_grids, read_text
 
-JSON_LINES = {".jsonl", ".ndjson"}
+JSON_LINES = {".jsonl", ".ndjson", ".json"}
 PARQUET = {".parquet", ".pq"}
 
 _LONGEST_QUOTE = 60
