@@ -2,13 +2,17 @@
 
 import os
 import shutil
+import subprocess
+import sysconfig
+from contextlib import contextmanager
 
 import pytest
 
 
 def program(*names):
     """The path of the first of `names` that is installed."""
-    search = os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])  # Debian keeps nginx there
+    # Debian keeps nginx in /usr/sbin.
+    search = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path(), "/usr/sbin"])
     for name in names:
         if path := shutil.which(name, path=search):
             return path
@@ -20,3 +24,19 @@ def unavailable(reason):
     if os.environ.get("REQUIRE_PROGRAMS"):
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
+
+
+def run(*command, **options):
+    """What `command` prints. It must succeed."""
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+    return done.stdout
+
+
+@contextmanager
+def in_background(*command):
+    with subprocess.Popen(list(map(str, command))) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
