@@ -134,8 +134,13 @@ def test_matches_are_ordered_as_numbers(read):
 
 @pytest.mark.parametrize(
     ("rounds", "expected"),
-    [((0, 1, 0), [1, 2, 1]), ((1, 2, 3), [1, 2, 1]), ((1, 4, 2), [1, 4, 2])],
-    ids=["from zero", "across matches", "with gaps"],
+    [
+        ((0, 1, 0), [1, 2, 1]),
+        ((0, 1, 1), [1, 2, 1]),
+        ((1, 2, 3), [1, 2, 1]),
+        ((1, 4, 2), [1, 4, 2]),
+    ],
+    ids=["from zero", "from zero once", "across matches", "with gaps"],
 )
 def test_ways_to_count_rounds(read, rounds, expected):
     result = read(log(*(f"a,{m},{n},C,C" for m, n in zip((1, 1, 2), rounds, strict=True))))

@@ -25,11 +25,15 @@ def read_places(source: Source) -> dict[str, pl.Series]:
 
 def in_order(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     """`log` in the order of play. `row` says where each row came from."""
-    order = pl.Series(np.lexsort([_sort_key(log[name]) for name in reversed(ORDER)]))
+    order = pl.Series(sorting_order(log[ORDER]))
     log = log.with_row_index("row")
     log = log if order.is_sorted() else log[order]
     _refuse_duplicates(source, log)
     return log
+
+
+def sorting_order(keys: pl.DataFrame) -> np.ndarray:
+    return np.lexsort([_sort_key(column) for column in keys][::-1])
 
 
 def same_as_previous(columns: list[str]) -> pl.Expr:
@@ -44,15 +48,15 @@ def number_rounds(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     """Count each match's rounds from 1, and give each player's each match a `match_id`."""
     starts = ~same_as_previous([*PLAYER, "match"])
     log = log.with_columns(match_id=starts.cum_sum())
-    if log["round"].min() == 0:
-        source.note("round", "rounds are counted from 0, so round 0 is read as the first")
-        log = log.with_columns(pl.col("round") + 1)
     later_match = starts & same_as_previous(PLAYER)
     runs_on = log.select((pl.col("round").diff() > 0).filter(later_match)).to_series()
     if runs_on.len() and runs_on.all():
         source.note("round", "rounds are counted across matches, so each match restarts the count")
         before = pl.when(later_match).then(pl.col("round") - 1).when(starts).then(0)
         log = log.with_columns(pl.col("round") - before.forward_fill())
+    if log["round"].min() == 0:
+        source.note("round", "where a match has a round 0, that is read as its first round")
+        log = log.with_columns(pl.col("round") + (pl.col("round").first() == 0).over("match_id"))
     _check_gaps(source, log)
     return log
 

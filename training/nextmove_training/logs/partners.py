@@ -1,10 +1,11 @@
 """What each player saw: stated in their own row, or looked up in their partner's."""
 
+import numpy as np
 import polars as pl
 
 from nextmove_training.logs.columns import ORDER, PLAYER
 from nextmove_training.logs.labels import MOVE
-from nextmove_training.logs.order import same_as_previous
+from nextmove_training.logs.order import same_as_previous, sorting_order
 from nextmove_training.logs.source import Source
 from nextmove_training.tables.numbers import is_missing
 
@@ -38,16 +39,14 @@ def with_partner_moves(source: Source, log: pl.DataFrame, *, real_groups: bool) 
 def split_where_partners_change(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     """Start a new match whenever a player faces other people than in their last row."""
     if "partner" in source:
-        faced = log.with_columns(others=_numbered(source, "partner", log))
+        faced = _numbered(source, "partner", log)
     else:
-        members = (pl.col("player").to_physical().hash() // 2**24).sum().over("group")
-        faced = _with_group(source, log).with_columns(
-            others=pl.when(pl.len().over("group") > 1).then(members)
-        )
-    changed = pl.col("others").forward_fill() != pl.col("others").forward_fill().shift()
-    log = log.with_columns(
-        faced.select(match=(1 + changed.fill_null(False).cum_sum()).over(PLAYER))
-    )
+        log = _with_groups(source, log)
+        members = pl.Series(_group_totals(log, log["player"].to_physical().hash() // 2**24))
+        faced = members.set(pl.Series(_group_totals(log) == 1), None)
+    latest = pl.col("faced").forward_fill()
+    matches = (1 + (latest != latest.shift()).fill_null(False).cum_sum()).over(PLAYER)
+    log = log.with_columns(faced=faced).with_columns(match=matches)
     if log["match"].max() != 1:
         source.note("match", "a match ends where a player's partner changes (--column match=NAME)")
     return log
@@ -117,22 +116,29 @@ def _numbered(source: Source, name: str, log: pl.DataFrame) -> pl.Series:
     return column.spread(numbers).gather(log["row"])
 
 
-def _with_group(source: Source, log: pl.DataFrame) -> pl.DataFrame:
-    """`group` becomes a number for each group in each round. A blank is a group of one."""
-    alone = pl.when(pl.col("group").is_null()).then("row").alias("alone")
-    return log.with_columns(group=_numbered(source, "group", log)).with_columns(
-        group=pl.col("row").first().over(*_MOMENT, "group", alone)
-    )
+def _with_groups(source: Source, log: pl.DataFrame) -> pl.DataFrame:
+    """`group` is a number for each group in each round. A blank is a group of one."""
+    if "group" in log:
+        return log
+    names = _numbered(source, "group", log).fill_null(0)
+    keys = log.select(*_MOMENT, group=names)
+    order, groups = sorting_order(keys), np.empty(log.height, np.intp)
+    starts = ~same_as_previous(keys.columns) | (pl.col("group") == 0)
+    groups[order] = keys[order].select(starts.cum_sum()).to_series().to_numpy()
+    return log.with_columns(group=groups)
+
+
+def _group_totals(log: pl.DataFrame, values: pl.Series | None = None) -> np.ndarray:
+    """For each row, the sum of `values` over its group, or else the group's size."""
+    groups = log["group"].to_numpy()
+    return np.bincount(groups, None if values is None else values.to_numpy())[groups]
 
 
 def _from_group(source: Source, log: pl.DataFrame, real_groups: bool) -> pl.DataFrame:
-    shown = _shown(log)
-    counts = {move: (shown == move).fill_null(False).cast(pl.Int32) for move in "CDX"}
-    others = (
-        _with_group(source, log)
-        .select("group", size=pl.repeat(1, pl.len()), **counts)
-        .select(pl.exclude("group").sum().over("group") - pl.exclude("group"))
-    )
+    log, shown = _with_groups(source, log), _shown(log)
+    chose = {move: shown.eq_missing(move).cast(pl.Int8) for move in "CDX"}
+    counts = {move: _group_totals(log, own) - own.to_numpy() for move, own in chose.items()}
+    others = pl.DataFrame({"size": _group_totals(log) - 1, **counts})
     if not real_groups or others["size"].max() == 0:
         message = (
             "group {value} is not a pair in this round: name the column of pairs or of neighbours "
