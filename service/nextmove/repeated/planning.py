@@ -15,7 +15,6 @@ from nextmove.repeated.game import CONDITIONS, Rules
 from nextmove.repeated.model import RepeatedModel, memberships
 from nextmove.repeated.planning_schema import RecommendAnswer, RecommendRequest
 from nextmove.repeated.planning_search import OBJECTIVES, expand, first_move_values
-from nextmove.repeated.planning_tree import grow_tree
 from nextmove.repeated.schema import PlayerRequest
 from nextmove.repeated.state import has_refused
 
@@ -28,7 +27,6 @@ _CHUNK = 64
 class Planner:
     def __init__(self, model: RepeatedModel) -> None:
         self._model = model
-        self._tree = grow_tree()
 
     def recommend(self, requests: Sequence[RecommendRequest]) -> list[RecommendAnswer]:
         players = [_as_player(request) for request in requests]
@@ -61,7 +59,8 @@ class Planner:
     ) -> list[dict[str, Any]]:
         answers = []
         for start in range(0, len(states[0]), _CHUNK):
-            chunk = [np.ascontiguousarray(part[start : start + _CHUNK]) for part in states]
+            # Copies have one layout and are writable, so each kernel is compiled only once.
+            chunk = [part[start : start + _CHUNK].copy() for part in states]
             here = {row: forced[start + row] for row in range(_CHUNK) if start + row in forced}
             answers += self._plan_chunk(classifiers, here, *chunk)
         return answers
@@ -75,15 +74,12 @@ class Planner:
         conditions: np.ndarray,
         objectives: np.ndarray,
     ) -> list[dict[str, Any]]:
-        parent, outcome, depth, successor = self._tree
-        nodes = len(parent)
-        features = expand(records, matches, conditions, parent, outcome, depth)
+        features = expand(records, matches, conditions)
+        nodes = len(features) // len(matches)
         forced = {row * nodes + node: forced[row] for row in forced for node in range(nodes)}
         forecast = classifiers.forecast(features, forced)
         p_cooperate, p_refuse = _by_player(forecast, nodes)
-        values = first_move_values(
-            p_cooperate, p_refuse, matches, conditions, objectives, successor
-        )
+        values = first_move_values(p_cooperate, p_refuse, matches, conditions, objectives)
         clusters = memberships(classifiers, forecast.membership[::nodes])
         return [
             {

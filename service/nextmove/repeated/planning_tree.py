@@ -1,48 +1,35 @@
 """The futures that the planner looks at: the same tree of outcomes for every request.
 
-It has every course of the next few rounds, and follows further those in which one outcome
-persists, since a run is what shows a player to be stubborn, forgiving or easy to exploit. A
-course that leaves the tree goes on from the node most like it, which closes the tree into a
-Markov decision process that can be solved to the end of the match.
+An outcome is 0 to 3 for CC, CD, DC and DD, with the human's move first, and a course is the
+outcomes from now on. The tree has every course of up to three rounds. Past those leaves it follows
+only the four runs, in which one outcome goes on and on.
 """
 
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
-Course = tuple[int, ...]
-"""Outcomes from now on: 0 to 3 for CC, CD, DC and DD, with the human's move first."""
+OUTCOMES = 4
+FULL_DEPTH = 3
+HORIZON = 32
+"""The most rounds that are solved one by one, counting the present one."""
 
-OUTCOMES = range(4)
+_BRANCHING = [
+    course for depth in range(FULL_DEPTH + 1) for course in product(range(OUTCOMES), repeat=depth)
+]
+_COURSES = _BRANCHING + [
+    (outcome,) * depth for depth in range(FULL_DEPTH + 1, HORIZON) for outcome in range(OUTCOMES)
+]
+_NODE = {course: node for node, course in enumerate(_COURSES)}
 
-_FULL_DEPTH = 3
-_RUN_DEPTH = 7
+# One entry a node, in order of depth. Node 0 is the present.
+PARENT = np.array([_NODE[course[:-1]] for course in _COURSES])
+LAST_OUTCOME = np.array([course[-1] if course else 0 for course in _COURSES])
 
+RUN = np.array([[_NODE[(each,) * depth] for each in range(OUTCOMES)] for depth in range(HORIZON)])
+"""[depth, outcome]: the node at which that outcome has lasted that long."""
 
-class Tree(NamedTuple):
-    """One entry a node. Node 0 is the present, and a node comes after its parent."""
-
-    parent: np.ndarray
-    outcome: np.ndarray
-    depth: np.ndarray
-    successor: np.ndarray
-    """[nodes, outcomes]"""
-
-
-def grow_tree(full_depth: int = _FULL_DEPTH, run_depth: int = _RUN_DEPTH) -> Tree:
-    courses = [each for depth in range(full_depth + 1) for each in product(OUTCOMES, repeat=depth)]
-    for depth in range(full_depth + 1, run_depth + 1):
-        courses += [(first, *[rest] * (depth - 1)) for first, rest in product(OUTCOMES, repeat=2)]
-    index = {course: node for node, course in enumerate(courses)}
-    return Tree(
-        np.array([index[course[:-1]] for course in courses]),
-        np.array([course[-1] if course else 0 for course in courses]),
-        np.array([len(course) for course in courses]),
-        np.array([[index[_nearest((*c, o), index)] for o in OUTCOMES] for c in courses]),
-    )
-
-
-def _nearest(course: Course, nodes: dict[Course, int]) -> Course:
-    """`course` if it is a node, and otherwise the longest ending of it that is."""
-    return course if course in nodes else _nearest(course[1:], nodes)
+SUCCESSOR = np.array(
+    [[_NODE[(*course, each)[-FULL_DEPTH:]] for each in range(OUTCOMES)] for course in _BRANCHING]
+)
+"""[branching node, outcome]. A leaf leads to the leaf of its latest outcomes, closing the tree."""
