@@ -1,0 +1,1 @@
+../../service/nextmove/client.py
