@@ -17,8 +17,8 @@ from nextmove_training.paper.classifiers import Calibrated
 from nextmove_training.paper.model import fit_classifiers, fit_paper_model, move_examples
 from nextmove_training.paper.observations import observations_of
 from nextmove_training.repeated.experiments import MEMORY_ONE, Fold
-from nextmove_training.report.calibration import calibration_plot
-from nextmove_training.report.section import Section, Table
+from nextmove_training.report.calibration import calibration_plot, scores_table
+from nextmove_training.report.section import Section
 
 _CLASSIFIER = "gbdt"  # the paper's best when pooled
 _SERVED = "Served: forward-only soft clusters, calibrated"
@@ -33,17 +33,10 @@ _TEXT = (
 
 
 def compare(title: str, folds: Iterable[Fold], seed: int = 0) -> Section:
-    scored = pl.concat(_score_fold(fold.same_study, fold.test, seed) for fold in folds).sort(ORDER)
+    scored = pl.concat(_score_fold(fold.baseline, fold.test, seed) for fold in folds).sort(ORDER)
     cooperated, players = scored["move"] == "C", metrics.player_numbers(scored)
     predictions = scored.drop(*ORDER, "move").to_dict()
-    table = Table(
-        caption=f"{len(scored):,} decisions, with 95% intervals from resampling players",
-        columns=["Model", "Log loss", "Brier score", "Accuracy", "Calibration error"],
-        rows=[
-            [name, *metrics.scores_with_intervals(p, cooperated, players).values()]
-            for name, p in predictions.items()
-        ],
-    )
+    table = scores_table(predictions, cooperated, players)
     plot = calibration_plot({name: predictions[name] for name in _PLOTTED}, cooperated)
     return Section(title=title, text=_TEXT, tables=[table], plots=[plot])
 

@@ -1,11 +1,26 @@
-"""The calibration plot, which every section on probabilities draws the same way."""
+"""The table and the plot that every section on probabilities of C shows the same way."""
 
 from collections.abc import Mapping
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from nextmove_training.metrics import calibration_bins
-from nextmove_training.report.section import Plot, Series
+from nextmove_training.metrics import calibration_bins, scores_with_intervals
+from nextmove_training.report.section import Plot, Series, Table
+
+
+def scores_table(
+    predictions: Mapping[str, ArrayLike], cooperated: ArrayLike, players: ArrayLike
+) -> Table:
+    return Table(
+        caption=f"{np.size(players):,} decisions, with 95% intervals from resampling players",
+        columns=["Model", "Log loss", "Brier score", "Accuracy", "Calibration error"],
+        rows=[
+            [name, *scores_with_intervals(p, cooperated, players).values()]
+            for name, p in predictions.items()
+        ],
+        decimals=4,
+    )
 
 
 def calibration_plot(predictions: Mapping[str, ArrayLike], cooperated: ArrayLike) -> Plot:
