@@ -10,7 +10,7 @@ import numba
 FunctionT = TypeVar("FunctionT", bound=Callable)
 
 _PACKAGE = Path(__file__).parent
-_SHARED_SOURCES = ("game", "strategies", "state", "profile", "features", "tape")
+_SHARED_SOURCES = ("game", "strategies", "state", "profile", "features", "tape", "planning_tree")
 
 
 def _cache_folder() -> str:

@@ -83,7 +83,9 @@ class RepeatedModel:
         return settings, record_tape(requests, [setting.rules for setting in settings])
 
     def predict(self, requests: Sequence[MoveRequest]) -> list[MoveAnswer]:
-        settings, tape = self.prepare(requests)
+        settings, tape = self.prepare(
+            [_in_character(r) if "stand_in" in r else r for r in requests]
+        )
         features, draws, refusals = move_inputs(tape)
 
         def answer(classifiers: Classifiers, rows: Any, forced: dict[int, int]) -> list[Any]:
@@ -201,6 +203,16 @@ class RepeatedModel:
             game["payoffs"] = dict(zip("RSTP", payoffs, strict=True))
         rules, classifiers = rules_of(game), self.classifiers_for(game.get("mode"))
         return Setting(rules, classifiers, tuple(notes.game_notes(classifiers.entry, game, rules)))
+
+
+def _in_character(request: MoveRequest) -> MoveRequest:
+    """A stand-in owns its moves. Rounds past the match stay listed, to be refused as usual."""
+    history = request.get("history", {})
+    if not request["stand_in"] or "automated" not in history:
+        return request
+    played = len(history.get("player", ""))
+    unplayed = [number for number in history["automated"] if number > played]
+    return request | {"history": history | {"automated": unplayed}}
 
 
 def _forced(

@@ -116,6 +116,13 @@ class PlayerRequest(Situation, total=False):
 @exact
 class MoveRequest(PlayerRequest, total=False):
     monitor: Annotated[bool, Field(description="False keeps it out of the live accuracy figures.")]
+    stand_in: Annotated[
+        bool,
+        Field(
+            description="Predicts for a stand-in: the automated moves of `history` count as its"
+            " own, so that it stays in character."
+        ),
+    ]
 
 
 @exact
