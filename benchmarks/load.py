@@ -1,0 +1,87 @@
+"""Load from wrk, on a core of its own."""
+
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import orjson
+
+from benchmarks.effort import Effort
+from benchmarks.processes import load_core, on_core
+from benchmarks.servers import Server
+from benchmarks.workloads import Workload
+
+CONNECTIONS = 16
+COLUMNS = ("CPU a request, µs", "Requests a second", "p50, ms", "p99, ms")
+
+_SCRIPT = Path(__file__).with_name("load.lua")
+
+
+@dataclass(frozen=True)
+class Run:
+    requests: int
+    errors: int
+    seconds: float
+    p50_ms: float
+    p99_ms: float
+    cpu_seconds: float = 0
+
+    @property
+    def cpu_us(self) -> float:
+        return 1e6 * self.cpu_seconds / self.requests
+
+    @property
+    def cells(self) -> tuple[float, ...]:
+        return self.cpu_us, self.requests / self.seconds, self.p50_ms, self.p99_ms
+
+
+@dataclass(frozen=True)
+class Load:
+    server: Server
+    workload: Workload
+    connections: int = CONNECTIONS
+    pause_ms: int = 0
+    niceness: int = 0
+
+    def measure(self, seconds: int, least_requests: int = 1) -> Run:
+        """One run, lengthened if need be, with the CPU that all the server's processes used."""
+        family = self.server.family
+        family.wait_until_idle()
+        before = family.cpu_seconds()
+        run = self.apply(seconds)
+        if run.requests < least_requests:
+            return self.measure(seconds * 3, least_requests)
+        return replace(run, cpu_seconds=family.cpu_seconds() - before)
+
+    def apply(self, seconds: int) -> Run:
+        address = self.server.address(self.workload.route)
+        options = f"-t1 -c{self.connections} -d{seconds}s --timeout 60s".split()
+        with tempfile.NamedTemporaryFile() as file:
+            wrap = self.server.contender.wrap
+            file.writelines(wrap(body) + b"\n" for body in bodies_of(self.workload))
+            file.flush()
+            wrk = ["wrk", *options, "-s", _SCRIPT, address, "--", file.name, self.pause_ms]
+            command = on_core(load_core(), ["nice", f"-n{self.niceness}", *wrk])
+            run = Run(**orjson.loads(subprocess.check_output(command).splitlines()[-1]))
+        if run.errors:  # A refusal costs less than an answer, and would flatter the server.
+            raise RuntimeError(f"{run.errors} requests to {address} failed")
+        return run
+
+
+@cache
+def bodies_of(workload: Workload) -> list[bytes]:
+    return [orjson.dumps(request) for request in workload.requests()]
+
+
+def compare(loads: Sequence[Load], effort: Effort) -> list[Run]:
+    """Each load's median run by CPU. They take turns, so a slow spell falls on all alike."""
+    for load in loads:
+        load.apply(1)  # to warm up
+    turns = [[load.measure(effort.seconds) for load in loads] for _ in range(effort.repeats)]
+    return [
+        sorted(runs, key=lambda run: run.cpu_us)[len(runs) // 2]
+        for runs in zip(*turns, strict=True)
+    ]

@@ -1,0 +1,138 @@
+"""Two replicas behind a real nginx with the shipped configuration, under steady load."""
+
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+from nextmove import Predictor
+from nextmove.endpoints import PREDICT_MOVE
+from nextmove.models.bundle import open_bundle
+from nextmove.models.manifest import DEFAULT_MODE
+from nextmove_training.bundling import Trained, assemble, write_bundle
+from tests.support.programs import in_background, program
+from tests.support.server import eventually, free_port, running_server
+
+SITE = Path(__file__).parents[2] / "deploy/nginx.conf"
+CLIENTS = 4
+PAUSE_SECONDS = 0.02
+REQUEST = PREDICT_MOVE.example
+
+
+@contextmanager
+def nginx_before(ports, folder):
+    port, site = free_port(), SITE.read_text()
+    for shipped, used in zip((3001, 3002, 8080), (*ports, port), strict=True):
+        site = site.replace(f"127.0.0.1:{shipped}", f"127.0.0.1:{used}")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}}"
+        f"http {{ access_log off; {scratch}\n{site} }}"
+    )
+    options = ["-c", folder / "nginx.conf", "-e", folder / "error.log"]
+    with (
+        in_background(program("nginx"), *options),
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http,
+    ):
+
+        def is_up():
+            with suppress(httpx.TransportError):
+                return http.get("/readyz").is_success
+
+        eventually(is_up)
+        yield http
+
+
+@contextmanager
+def steady_load(http):
+    """Yields a growing list of (answer or fault, seconds). No client ever retries."""
+    outcomes, stopping = [], threading.Event()
+
+    def client():
+        while not stopping.wait(PAUSE_SECONDS):
+            started = time.monotonic()
+            try:
+                outcome = http.post("/predict-move", json=REQUEST).raise_for_status().json()
+            except httpx.HTTPError as fault:
+                outcome = fault
+            outcomes.append((outcome, time.monotonic() - started))
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        clients = [pool.submit(client) for _ in range(CLIENTS)]
+        try:
+            yield outcomes
+        finally:
+            stopping.set()
+    for finished in clients:
+        finished.result()
+
+
+def next_models(outcomes, count=100):
+    """The models behind the next `count` answers, after those that are already on their way."""
+    first = len(outcomes) + CLIENTS
+    eventually(lambda: len(outcomes) >= first + count)
+    assert [fault for fault, _ in outcomes if isinstance(fault, Exception)] == []
+    return {answer["model"] for answer, _ in outcomes[first : first + count]}
+
+
+def freeze_and_kill(replica):
+    """kill -9 for each of its processes, stopped first so that they die holding requests."""
+    supervisor = psutil.Process(replica.process.pid)
+    family = [supervisor, *supervisor.children(recursive=True)]
+    for process in family:
+        process.suspend()
+    time.sleep(0.5)
+    for process in family:
+        process.kill()
+
+
+@pytest.fixture
+def new_bundle(tmp_path):
+    """The shipped bundle with its clusters renamed, so that an answer shows which one made it."""
+    shipped = open_bundle()
+    entry = shipped.manifest.repeated[DEFAULT_MODE]
+    clusters = [each.model_copy(update={"name": f"new {each.name}"}) for each in entry.clusters]
+    renamed = Trained(entry.model_copy(update={"clusters": clusters}), {})
+    write_bundle(assemble(shipped, repeated={DEFAULT_MODE: renamed}), tmp_path / "new")
+    return tmp_path / "new"
+
+
+def test_a_rolling_change_of_bundle_and_a_killed_replica_lose_no_request(
+    new_bundle, predictor, tmp_path
+):
+    program("nginx")
+    expected = [p.predict_move(REQUEST) for p in (predictor, Predictor(new_bundle))]
+    old, new = (answer["model"] for answer in expected)
+    with ExitStack() as first, ExitStack() as second:
+        slots = (first, second)
+        replicas = [slot.enter_context(running_server()) for slot in slots]
+        ports = [replica.port for replica in replicas]
+        with nginx_before(ports, tmp_path) as http, steady_load(http) as outcomes:
+            assert next_models(outcomes) == {old}
+            for index, serving in enumerate([{old, new}, {new}]):
+                slots[index].close()  # SIGTERM
+                replacement = running_server("--models", new_bundle, port=ports[index])
+                replicas[index] = slots[index].enter_context(replacement)
+                assert next_models(outcomes) == serving
+
+            rolled = len(outcomes)
+            freeze_and_kill(replicas[0])
+            assert next_models(outcomes, 200) == {new}
+
+    models = Counter(answer["model"] for answer, _ in outcomes)
+    for answer, _ in outcomes:
+        assert answer["cluster"]["name"] == expected[answer["model"] == new]["cluster"]["name"]
+    held = sum(seconds > 0.3 for _, seconds in outcomes[rolled:])
+    assert held
+    print(
+        f"{len(outcomes)} requests, none lost: {models[old]} from the old bundle and {models[new]} "
+        f"from the new; {len(outcomes) - rolled} around kill -9, of which it held {held}; "
+        f"the slowest took {max(seconds for _, seconds in outcomes):.1f} s"
+    )
