@@ -1,0 +1,1 @@
+"""How well the adaptive bot plays, and how like people the stand-ins are."""
