@@ -83,10 +83,10 @@ def fit_clusters(rates: np.ndarray, method: Method, k: int, seed: int) -> Cluste
 def choose_clusters(rates: np.ndarray, seed: int) -> Choice:
     """The method and k, from 2 to 10, with the best rank score; the silhouette breaks a tie.
 
-    Players who are too few or too alike to compare any two values of k form one cluster.
+    Players who are too few or too alike to be divided form one cluster.
     """
     rates = np.asarray(rates, dtype=np.float64)
-    most = min(MOST_CLUSTERS, _distinct(rates) - 1)
+    most = min(MOST_CLUSTERS, _distinct(rates), len(rates) - 1)
     if most < 2:
         return Choice("kmeans", 1, fit_clusters(rates, "kmeans", 1, seed), [])
     # Krzanowski–Lai needs the fits on either side of each k.
