@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from benchmarks import servers
 from benchmarks.effort import Effort
-from benchmarks.load import COLUMNS, Load, compare
+from benchmarks.load import COLUMNS, CONNECTIONS, Load, compare
 from benchmarks.servers import OURS, PEERS, Server, serving
 from benchmarks.tables import Table, Target
 from benchmarks.workloads import BATCH_ITEMS, GAMES, MOVES, RECOMMENDATIONS, SINGLES
@@ -18,39 +18,50 @@ def peers(effort: Effort) -> Table:
         running = [stack.enter_context(serving(contender)) for contender in (OURS, *PEERS)]
         _require_same_answers(running)
         runs = compare([Load(server, MOVES) for server in running], effort)
-        memory = [(server.family.busiest_mb(), server.family.total_mb()) for server in running]
-    names = [server.contender.name for server in running]
-    times = {name: run.cpu_us / runs[0].cpu_us for name, run in zip(names, runs, strict=True)}
+        rows, times = [], {}
+        for server, run in zip(running, runs, strict=True):
+            times[server.contender.name] = ratio = run.cpu_us / runs[0].cpu_us
+            alone = Load(server, MOVES, connections=1).measure(effort.seconds)
+            memory = server.family.busiest_mb(), server.family.total_mb()
+            rows.append((server.contender.name, *run.cells, ratio, alone.cpu_us, *memory))
+        worker_mb = running[0].family.busiest_mb()
     fastapi = min(times[servers.TYPED_FASTAPI.name], times[servers.RAW_FASTAPI.name])
+    more = ["CPU against nextmove", "CPU at one connection, µs", "Worker, MB", "All processes, MB"]
     return Table(
         "`/predict-move` on each server",
-        ["Server", *COLUMNS, "CPU against nextmove", "Worker, MB", "All processes, MB"],
-        [(n, *run.cells, times[n], *mb) for n, run, mb in zip(names, runs, memory, strict=True)],
+        ["Server", *COLUMNS, *more],
+        rows,
         [
             Target("Times less CPU than stock BentoML", times[servers.STOCK_BENTOML.name], 8),
             Target("Times less CPU than the faster FastAPI", fastapi, 1.6),
             Target("Times less CPU than MLServer", times[servers.MLSERVER.name], 2.5),
-            Target("A worker's memory, MB", memory[0][0], at_most=WORKER_MB),
+            Target("A worker's memory, MB", worker_mb, at_most=WORKER_MB),
         ],
     )
 
 
 def endpoints(effort: Effort) -> Table:
     batches = [replace(workload, items=BATCH_ITEMS) for workload in SINGLES]
+    cases = [*((w, CONNECTIONS) for w in SINGLES), *((w, 1) for w in (MOVES, *batches))]
     with serving(OURS) as server:
-        loads = [Load(server, workload) for workload in SINGLES]
-        loads += [Load(server, workload, connections=1) for workload in batches]
-        runs = dict(zip([*SINGLES, *batches], compare(loads, effort), strict=True))
-    per_item = {workload: run.cpu_us / (workload.items or 1) for workload, run in runs.items()}
-    cost = {workload: cpu / per_item[MOVES] for workload, cpu in per_item.items()}
+        runs = compare([Load(server, *case) for case in cases], effort)
+    rows, per_item = [], {}
+    for (workload, connections), run in zip(cases, runs, strict=True):
+        items = workload.items or 1
+        per_item[workload, connections] = cpu = run.cpu_us / items
+        rows.append((f"`{workload.route}`", items, connections, *run.cells, cpu))
+    move, advice, game = (per_item[w, CONNECTIONS] for w in (MOVES, RECOMMENDATIONS, GAMES))
+    batched, alone = per_item[batches[0], 1], per_item[MOVES, 1]
+    saving = "Times less CPU for a move in a batch of 1,000 than singly"
     return Table(
         "Each endpoint",
-        ["Route", "Items", *COLUMNS, "CPU an item, µs"],
-        [(f"`{w.route}`", w.items or 1, *run.cells, per_item[w]) for w, run in runs.items()],
+        ["Route", "Items", "Connections", *COLUMNS, "CPU an item, µs"],
+        rows,
         [
-            Target("Times less CPU for a move in a batch of 1,000", 1 / cost[batches[0]], 8),
-            Target("A 3×3 game, in `/predict-move` requests", cost[GAMES], at_most=3),
-            Target("A recommendation, in the same", cost[RECOMMENDATIONS], at_most=10),
+            Target(f"{saving}, over {CONNECTIONS} connections", move / batched, 8),
+            Target(f"{saving}, over one connection", alone / batched, 8),
+            Target("A 3×3 game, in `/predict-move` requests", game / move, at_most=3),
+            Target("A recommendation, in `/predict-move` requests", advice / move, at_most=10),
         ],
     )
 

@@ -17,6 +17,8 @@ from benchmarks.workloads import Workload
 CONNECTIONS = 16
 COLUMNS = ("CPU a request, µs", "Requests a second", "p50, ms", "p99, ms")
 
+# The request that is cut off when a run ends uses CPU but is not counted.
+_LEAST_REQUESTS = 8
 _SCRIPT = Path(__file__).with_name("load.lua")
 
 
@@ -46,14 +48,14 @@ class Load:
     pause_ms: int = 0
     niceness: int = 0
 
-    def measure(self, seconds: int, least_requests: int = 1) -> Run:
+    def measure(self, seconds: int) -> Run:
         """One run, lengthened if need be, with the CPU that all the server's processes used."""
         family = self.server.family
         family.wait_until_idle()
         before = family.cpu_seconds()
         run = self.apply(seconds)
-        if run.requests < least_requests:
-            return self.measure(seconds * 3, least_requests)
+        if run.requests < _LEAST_REQUESTS:
+            return self.measure(seconds * 2)
         return replace(run, cpu_seconds=family.cpu_seconds() - before)
 
     def apply(self, seconds: int) -> Run:

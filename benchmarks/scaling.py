@@ -6,8 +6,6 @@ from benchmarks.servers import OURS, Server, serving
 from benchmarks.tables import Table
 from benchmarks.workloads import GAME_ACTIONS, HISTORY_ROUNDS, Workload, games_of, histories_of
 
-# The request that is cut off when a run ends uses CPU but is not counted.
-_LEAST_REQUESTS = 5
 _COLUMNS = (*COLUMNS, "All processes, MB")
 
 
@@ -34,5 +32,5 @@ def games(effort: Effort) -> Table:
 
 def _cells(server: Server, workload: Workload, effort: Effort) -> tuple[float, ...]:
     # No ratio rests on these many rows, so each gets half the time.
-    run = Load(server, workload, connections=1).measure(-(-effort.seconds // 2), _LEAST_REQUESTS)
+    run = Load(server, workload, connections=1).measure(max(1, effort.seconds // 2))
     return *run.cells, server.family.total_mb()

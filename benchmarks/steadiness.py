@@ -27,7 +27,7 @@ def interference(effort: Effort) -> Table:
     """The single requests are paced: at full tilt they would leave the batches no CPU to run on."""
     seconds = effort.seconds * effort.repeats
     with serving(OURS) as server:
-        singles = Load(server, MOVES, pause_ms=_PAUSE_MS)
+        singles = Load(server, MOVES, connections=8, pause_ms=_PAUSE_MS)
         singles.apply(1)
         idle = singles.measure(seconds)
         rows: list[tuple[Cell, ...]] = [("nothing", 0, *idle.cells[1:], 1.0)]
@@ -69,9 +69,10 @@ def soak(effort: Effort) -> Table:
 
 
 def _beside(singles: Load, batches: Load, seconds: int) -> tuple[Run, int]:
-    """The run of `singles`, and how many batches were answered meanwhile."""
+    """The run of `singles`, and how many batches were answered meanwhile: at least one."""
     bodies_of(batches.workload)  # drawn first, or the single requests would have a head start
     singles.server.family.wait_until_idle()
     with ThreadPoolExecutor() as pool:
         background = pool.submit(batches.apply, seconds + 1)
-        return singles.apply(seconds), background.result().requests
+        run, finished = singles.apply(seconds), background.result().requests
+    return (run, finished) if finished else _beside(singles, batches, seconds * 2)
