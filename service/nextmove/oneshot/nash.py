@@ -15,7 +15,7 @@ _WORK = 20_000_000
 
 
 def traced_equilibrium(payoffs: np.ndarray) -> np.ndarray:
-    """Both players' probabilities, row's first, for `payoffs` [2, rows, cols]; NaN if too costly."""
+    """[rows + cols] for `payoffs` [2, rows, cols]; NaN if it is too costly."""
     _, rows, cols = payoffs.shape
     stakes = np.ptp(payoffs, axis=(1, 2), keepdims=True)
     losses = payoffs.max(axis=(1, 2), keepdims=True) - payoffs
@@ -66,7 +66,7 @@ def _lemke(tableau: np.ndarray, most_pivots: int) -> np.ndarray | None:
 
 
 def _blocking_row(tableau: np.ndarray, column: np.ndarray) -> int | None:
-    """The minimum-ratio test. Ties are broken lexicographically, so degenerate games can't cycle."""
+    """The minimum-ratio test. Ties break lexicographically, so a degenerate game can't cycle."""
     rows = np.flatnonzero(column > _ZERO)
     for criterion in range(len(tableau) + 1):
         if len(rows) < 2:

@@ -6,6 +6,7 @@ import numpy as np
 
 from nextmove.oneshot.baselines import BASELINES
 from nextmove.oneshot.model import OneShotModel
+from nextmove_training.metrics import Estimate
 from nextmove_training.oneshot.observations import Observation, for_each
 
 Predictions = list[np.ndarray]
@@ -29,6 +30,7 @@ METRICS = {
 
 SMALLEST_PROBABILITY = 1e-7
 """Keeps the log loss finite for Nash, which rules out actions that people choose."""
+_DRAWS = 1000
 
 
 def predict(model: OneShotModel, observations: Sequence[Observation]) -> Predictions:
@@ -40,6 +42,13 @@ def predict_baseline(
 ) -> Predictions:
     """NaN for a game that is too costly for this baseline."""
     return for_each(observations, lambda payoffs: BASELINES[name](payoffs, **parameters)[0])
+
+
+def predict_baselines(
+    parameters: dict[str, dict[str, float]], observations: Sequence[Observation]
+) -> dict[str, Predictions]:
+    names = [name for name in TITLES if name in parameters]
+    return {name: predict_baseline(name, parameters[name], observations) for name in names}
 
 
 def log_losses(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
@@ -73,3 +82,21 @@ def scores(predicted: Predictions, observations: Sequence[Observation]) -> dict[
     """Each of METRICS."""
     totals, weights = terms(predicted, observations).sum(axis=0).T
     return dict(zip(METRICS, (totals / weights).tolist(), strict=True))
+
+
+def with_intervals(
+    predicted: Predictions, observations: Sequence[Observation], games: np.ndarray
+) -> dict[str, Estimate]:
+    """Each of METRICS, with an interval from resampling whole games (see `distinct_games`)."""
+    count = games.max() + 1
+    totals = np.zeros((count, len(METRICS), 2))
+    np.add.at(totals, games, terms(predicted, observations))
+    rng = np.random.default_rng(0)
+    sums = np.array([totals[rng.integers(count, size=count)].sum(axis=0) for _ in range(_DRAWS)])
+    ends = np.quantile(sums[..., 0] / sums[..., 1], [0.025, 0.975], axis=0).T.tolist()
+    return {
+        metric: Estimate(value, *(interval if count > 1 else (None, None)))
+        for (metric, value), interval in zip(
+            scores(predicted, observations).items(), ends, strict=True
+        )
+    }
