@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from nextmove.errors import InvalidInputError, NotJsonError, TooLargeError
@@ -14,8 +13,6 @@ from nextmove.errors import InvalidInputError, NotJsonError, TooLargeError
 JsonSchema = dict[str, Any]
 Path = tuple[str | int, ...]
 
-# Listing problems costs about a kilobyte each, and one object can hold millions of unknown fields.
-_MOST_PROBLEMS_LISTED = 50_000
 _LONGEST_ECHO = 60
 _NAMING_A_FIELD = ("extra_forbidden", "invalid_key")
 _PREFIX = re.compile(r"^(Input|String|List|Value error,) ")
@@ -34,11 +31,8 @@ class _Problem:
         return self.details["type"].endswith("_type")
 
 
-def explain(error: ValidationError, schema: JsonSchema) -> InvalidInputError:
+def explain(found: list[ErrorDetails], schema: JsonSchema) -> InvalidInputError:
     """The one problem most worth reporting. `schema` describes what was validated."""
-    if error.error_count() > _MOST_PROBLEMS_LISTED:
-        return InvalidInputError(f"the request has {error.error_count():,} unknown or bad fields")
-    found = error.errors(include_url=False)
     if found[0]["type"] == "json_invalid":
         return NotJsonError(f"the body is not JSON: {found[0]['ctx']['error']}")
     problems = _most_telling([_locate(details, schema) for details in found[:20]])

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -24,7 +23,7 @@ _START_SECONDS = 240  # A first start compiles the kernels.
 class Server:
     port: int
     process: subprocess.Popen
-    """The supervisor. It leads a process group, so `os.killpg` reaches the whole service."""
+    """The supervisor."""
     log_file: Path
     http: httpx.Client
 
@@ -87,7 +86,6 @@ def running_server(*arguments, env=None, port=None, cwd=None, command=(*NEXTMOVE
             cwd=cwd,
             stdout=log,
             stderr=log,
-            start_new_session=True,
         )
         server = Server(port, process, Path(log.name), http)
         try:
@@ -99,9 +97,13 @@ def running_server(*arguments, env=None, port=None, cwd=None, command=(*NEXTMOVE
 
 
 def _stop(process):
+    if process.poll() is not None:
+        return
+    family = psutil.Process(process.pid).children(recursive=True)
     process.terminate()
     with suppress(subprocess.TimeoutExpired):
         process.wait(30)
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
+    for member in (process, *family):
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
     process.wait()

@@ -43,7 +43,8 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     from nextmove.settings import read_settings
 
     configure_logs()
-    settings = read_settings()
+    # Scoring a long history in hindsight would double the time that its caller waits.
+    settings = read_settings().model_copy(update={"accuracy_sample": 0})
     engine = Engine(settings, settings.device, settings.bulk_threads)
     gc.disable()  # A batch makes no cycles, and collections in mid-batch would only slow it.
     if hasattr(os, "nice"):

@@ -3,7 +3,11 @@
 import asyncio
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import (
+    STATUS_LINE,
+    HttpToolsProtocol,
+    RequestResponseCycle,
+)
 
 from nextmove import limits
 from nextmove.api.replies import Reply, error_reply
@@ -29,6 +33,7 @@ class Connection(HttpToolsProtocol):
         self._head_bytes = self._message_bytes = self._recent_bytes = self._unsent_bytes = 0
         self._idle_seconds = 0
         self._seconds_behind = 0.0
+        self._running: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -36,6 +41,9 @@ class Connection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
+        if self._running:  # Uvicorn tells only the last of several pipelined requests.
+            self._running.disconnected = True
+            self._running.message_event.set()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -51,7 +59,11 @@ class Connection(HttpToolsProtocol):
             or len(self.headers) > _MOST_HEADERS  # A chunked body's trailers land there too.
             or len(self.pipeline) > _MOST_PIPELINED
         ):
-            self._drop(_HEAD_TOO_LARGE)
+            self.transport.abort()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._running = cycle
+        HttpToolsProtocol._start_asgi_task(self, cycle, app)
 
     def on_response_complete(self) -> None:
         self._head_bytes = self._message_bytes = self._idle_seconds = self._seconds_behind = 0
@@ -84,9 +96,6 @@ class Connection(HttpToolsProtocol):
 
     def _drop(self, reply: Reply) -> None:
         """Say why, if the client can be told, and close without waiting for it."""
-        if self.cycle:
-            self.cycle.disconnected = True
-        self.pipeline.clear()
         if self.transport.is_closing() or self.transport.get_write_buffer_size():
             self.transport.abort()
             return

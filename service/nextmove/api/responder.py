@@ -8,7 +8,7 @@ from orjson import dumps
 
 from nextmove.api.replies import Reply, refusal
 from nextmove.api.routes import ROUTES, Route
-from nextmove.endpoints import ENDPOINTS, PREDICT_DISTRIBUTION, PREDICT_MOVE
+from nextmove.endpoints import ASSIGN_CLUSTER, PREDICT_DISTRIBUTION, PREDICT_MOVE, RECOMMEND_MOVE
 from nextmove.errors import BundleError
 from nextmove.predictor import Predictor
 
@@ -23,12 +23,13 @@ class Responder:
 
     def warm_up(self) -> None:
         """Run every kernel once, so that no caller waits for one to be compiled or loaded."""
-        examples = {endpoint: endpoint.example for endpoint in ENDPOINTS}
-        examples[PREDICT_DISTRIBUTION] = {**PREDICT_DISTRIBUTION.example, "baselines": True}
-        for endpoint, example in examples.items():
-            with suppress(BundleError):  # A bundle need not have a one-shot model.
-                self._predictor.models[endpoint]([endpoint.single.from_python(example)])
-        self._predictor.repeated.hindsight([PREDICT_MOVE.single.from_python(PREDICT_MOVE.example)])
+        predictor = self._predictor
+        memory = predictor.assign_cluster(ASSIGN_CLUSTER.example)["memory"]
+        veteran = PREDICT_MOVE.single.from_python({**PREDICT_MOVE.example, "memory": memory})
+        predictor.repeated.hindsight([veteran])
+        predictor.recommend_move(RECOMMEND_MOVE.example)
+        with suppress(BundleError):  # A bundle need not have a one-shot model.
+            predictor.predict_distribution(PREDICT_DISTRIBUTION.example, baselines=True)
 
     def respond(self, path: str, body: bytes) -> Reply:
         route = ROUTES[path]

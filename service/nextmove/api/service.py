@@ -40,7 +40,7 @@ class FastService(bentoml.Service):
 
 def _tune_uvicorn() -> None:
     """BentoML's worker configures uvicorn straight after `to_asgi`, and passes on no options."""
-    options = {
+    options: dict[str, Any] = {
         "http": partial(Connection, client_timeout=settings.client_timeout),
         "ws": "none",
         "interface": "asgi3",
@@ -58,7 +58,7 @@ class NextMove:
     """Predicts what a person will do next in a game."""
 
     @bentoml.on_deployment
-    def prepare() -> None:  # type: ignore[misc]
+    def prepare() -> None:
         supervisor.prepare(settings)
 
     @bentoml.on_startup

@@ -23,10 +23,11 @@ def prepare(settings: Settings) -> None:
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # Else one a core, in each process.
         os.environ.setdefault(pool, "1")
     version = _pin_bundle(settings.models)
+    log.info("loading the models; a first start also compiles them, which may take a minute")
     graphs = _try_models()
-    fields = {"model": version, "workers": settings.workers, "graphs": graphs}
+    fields = {"model": version, "workers": settings.workers}
     log.info("model %s is verified; %s", version, _where_it_runs(graphs), extra={"fields": fields})
-    circus.create_standalone_arbiter = _create_arbiter
+    _tune_circus()
 
 
 def _pin_bundle(models: Path | None) -> str:
@@ -58,9 +59,9 @@ def _where_it_runs(graphs: dict[str, Any]) -> str:
     return f"everything runs on the CPU ({'; '.join(reasons)})"
 
 
-def _create_arbiter(watchers: list[Any], *, threaded: bool = False, **options: Any) -> Any:
-    """BentoML's own looks for dead workers only every ten seconds, and takes commands on a port
-    that any local user can reach."""
-    return (circus.ThreadedArbiter if threaded else circus.Arbiter)(
-        watchers, endpoint="inproc://in", pubsub_endpoint="inproc://out", check_delay=1, **options
-    )
+def _tune_circus() -> None:
+    """BentoML has it look for dead workers only every ten seconds, and take commands on a port
+    that any local user can reach. It creates the arbiter next, and passes on no options."""
+    options = {"check_delay": 1, "endpoint": "inproc://in", "pubsub_endpoint": "inproc://out"}
+    create = circus.Arbiter
+    circus.Arbiter = lambda watchers, **given: create(watchers, **given | options)  # type: ignore[assignment,misc]

@@ -3,7 +3,9 @@
 import ipaddress
 import logging
 import os
+import signal
 import socket
+import sys
 import tempfile
 from enum import StrEnum
 from typing import Annotated
@@ -27,7 +29,7 @@ def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to other machines.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 3000,
     workers: Annotated[
-        int | None, typer.Option(min=1, help="By default one for each CPU allowed, up to 8.")
+        int | None, typer.Option(min=1, help="By default, as many as the CPUs allow.")
     ] = None,
     models: ModelsOption = None,
     device: Annotated[
@@ -39,6 +41,7 @@ def serve(
     for name, value in {"WORKERS": workers, "MODELS": models, "DEVICE": device}.items():
         if value is not None:  # The workers are new processes, which read the environment.
             os.environ[f"NEXTMOVE_{name}"] = str(value)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Until the supervisor handles it.
     # Each instance needs its own folder for metrics, and nothing should be left in the user's home.
     with tempfile.TemporaryDirectory(prefix="nextmove-") as home:
         os.environ["BENTOML_HOME"] = home

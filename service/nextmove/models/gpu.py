@@ -11,13 +11,13 @@ from nextmove.errors import DeviceError
 from nextmove.models import sessions
 from nextmove.models.sessions import Feeds, Run
 
-SMALLEST_BATCH = 64
-"""Items. Below this the GPU is not asked, nor even loaded."""
+SMALLEST_BATCH = 256
+"""Items: more than any single request makes. Below it the GPU is not asked, nor even loaded."""
 CHUNK_VALUES = 1 << 20
 """Input values in one call. It halves after an error, which may have been a lack of memory."""
 RETRY_SECONDS = 60
 
-_PROBE_ITEMS = tuple(SMALLEST_BATCH * 4**step for step in range(5))
+_PROBE_ITEMS = tuple(SMALLEST_BATCH * 4**step for step in range(4))
 _CLEAR_WIN = 1.2
 
 log = logging.getLogger(__name__)
@@ -80,7 +80,7 @@ class GpuGraph:
         self.errors += 1
         self.reason = f"the device failed: {error}"
         self._run = None
-        self._chunk_values //= 2
+        self._chunk_values = max(self._chunk_values // 2, int(self.wins_from))
         self._load_at = time.monotonic() + RETRY_SECONDS
         log.warning("%s runs on the CPU for %d s: %s", self._name, RETRY_SECONDS, self.reason)
 
