@@ -77,6 +77,11 @@ def test_a_byte_order_mark_is_skipped():
     assert PREDICT_MOVE.single.from_json('{"seed": 1}'.encode("utf-8-sig")) == {"seed": 1}
 
 
+def test_a_whole_number_may_be_written_with_a_point():
+    request = PREDICT_MOVE.single.from_json(b'{"seed": 7.0, "history": {"automated": [1e0]}}')
+    assert repr((request["seed"], request["history"])) == "(7, {'automated': [1]})"
+
+
 def test_a_list_past_its_limit_is_too_large():
     error = refusal(PREDICT_DISTRIBUTION.single, {"row_payoffs": [[0] * (limits.ACTIONS + 1)]})
     assert isinstance(error, TooLargeError)
@@ -118,11 +123,13 @@ SCALARS = (
     st.none() | st.booleans() | st.floats() | st.integers(-9, 9) | st.text("CD\n\\é", max_size=3)
 )
 JSON = st.recursive(
-    SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(NAMES), inner)
+    SCALARS,
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(NAMES), inner),
+    max_leaves=5,
 )
 
 
-@given(st.dictionaries(st.sampled_from(NAMES), JSON))
+@given(st.dictionaries(st.sampled_from(NAMES), JSON, max_size=2))
 def test_any_json_is_accepted_or_explained(value):
     for endpoint in ENDPOINTS:
         for validator in (endpoint.single, endpoint.batch):

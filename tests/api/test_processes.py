@@ -1,0 +1,120 @@
+"""Starting, stopping and killing the service's processes."""
+
+import shutil
+import socket
+import subprocess
+
+import httpx
+import psutil
+import pytest
+
+from nextmove.models.bundle import SHIPPED
+from tests.support.server import NEXTMOVE, eventually, free_port, running_server
+from tests.support.sockets import connect, post, read_response
+
+LARGE_BATCH = {"items": [{}] * 100}
+
+
+@pytest.fixture
+def bundle(tmp_path):
+    return shutil.copytree(SHIPPED, tmp_path / "bundle")
+
+
+def failure_to_start(*arguments, port=None):
+    command = [*NEXTMOVE, "serve", "--port", str(port or free_port()), *arguments]
+    hidden_gpu = ["env", "CUDA_VISIBLE_DEVICES="]
+    attempt = subprocess.run([*hidden_gpu, *command], capture_output=True, text=True, timeout=240)
+    assert attempt.returncode == 1
+    assert "Traceback" not in attempt.stderr
+    return attempt.stderr
+
+
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_damaged_bundle_is_refused_at_start(bundle):
+    graph = next(bundle.glob("*.onnx"))
+    graph.write_bytes(graph.read_bytes()[:-1])
+    assert f"error: {graph} is damaged" in failure_to_start("--models", bundle)
+
+
+def test_cuda_that_does_not_load_is_refused_at_start():
+    assert "error: CUDA can't run" in failure_to_start("--device", "cuda")
+
+
+def test_a_port_in_use_is_refused_at_start():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "error: can't listen on" in failure_to_start(port=taken.getsockname()[1])
+
+
+def test_killed_processes_come_back_with_the_same_models_and_counts(bundle, predictor):
+    with running_server("--workers", "2", "--models", bundle) as server:
+        shutil.rmtree(bundle)
+        fresh = httpx.Client(base_url=server.url, headers={"connection": "close"}, timeout=120)
+
+        def served(path="/predict-move"):
+            return server.metric("nextmove_requests_total", endpoint=path, status="200")
+
+        # While one worker is paused, the other takes every connection.
+        for paused in server.workers():
+            paused.suspend()
+            for _ in range(5):
+                fresh.post("/predict-move", json={})
+            fresh.get("/metrics")
+            paused.resume()
+        assert served() == 10
+
+        victim, survivor = server.workers()
+        (orphan,) = victim.children()
+        victim.kill()
+        eventually(lambda: has_ended(orphan))
+        assert fresh.post("/predict-move", json={}).status_code == 200
+        eventually(lambda: server.log().count("worker ready") == 3)
+
+        survivor.suspend()
+        assert fresh.post("/predict-move", json={}).json()["model"] == predictor.manifest.version
+        survivor.resume()
+        server.http = fresh
+        eventually(lambda: served() == 12)
+
+
+def test_a_killed_bulk_process_is_replaced_and_sigterm_finishes_what_is_in_flight():
+    with running_server() as server, connect(server) as doomed, connect(server) as waiting:
+        (worker,) = server.workers()
+        (bulk,) = worker.children()
+        bulk.suspend()
+        doomed.sendall(post("/predict-move/batch", LARGE_BATCH))
+        eventually(lambda: worker.num_threads() > 2 and server.is_ready())
+        bulk.kill()
+        status, headers, _ = read_response(doomed)
+        assert (status, headers["retry-after"]) == (503, "1")
+        assert server.http.post("/predict-move/batch", json=LARGE_BATCH).status_code == 200
+        assert server.metric("nextmove_bulk_restarts_total") == 1
+
+        (bulk,) = worker.children()
+        assert bulk.nice() > worker.nice()
+        bulk.suspend()
+        waiting.sendall(post("/predict-move/batch", LARGE_BATCH))
+        half_sent, request = connect(server), post("/predict-move", {"seed": 1})
+        half_sent.sendall(request[:-2])
+        assert server.is_ready()
+        server.process.terminate()
+        eventually(lambda: all(each.status != "LISTEN" for each in worker.net_connections()))
+        bulk.resume()
+        with half_sent:
+            half_sent.sendall(request[-2:])
+            assert read_response(half_sent)[0] == read_response(waiting)[0] == 200
+        assert server.process.wait(60) == 0
+        assert has_ended(worker)
+        assert has_ended(bulk)
+        assert [path.name for path in server.log_file.parent.iterdir()] == ["log"]
+
+
+def test_workers_end_with_their_supervisor():
+    with running_server(env={"NEXTMOVE_MONITORING": "false"}) as server:
+        assert server.http.post("/predict-move", json={}).status_code == 200
+        assert server.http.get("/metrics").status_code == 404
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        server.process.kill()
+        eventually(lambda: all(map(has_ended, family)))
