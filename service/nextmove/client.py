@@ -209,7 +209,7 @@ class Person:
 
     def stand_in(self, *, fallback: str | None, **fields: Any) -> Decision:
         """A move drawn as this person would play. Record it as `automated`."""
-        request = {**self._request(), "seed": self.state["seed"], **fields}
+        request = {**self._request(), "seed": self.state["seed"], "stand_in": True, **fields}
         return self._decide("/predict-move", request, "sampled_move", fallback)
 
     def recommend(self, *, fallback: str | None, **fields: Any) -> Decision:

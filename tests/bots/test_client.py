@@ -133,11 +133,12 @@ def test_memory_stands_for_the_finished_matches(client, predictor):
     person.record(player="D", partner="C", automated=True, realized="C")
     restored = Person(client, GAME, state=json.loads(json.dumps(person.state)))
     history = match("CD", "DC", automated=[2], player_realized="?C")
-    whole = predictor.predict_move(
-        game=GAME, earlier=[match("CCD", "CDD")], history=history, seed=5
-    )
+    request = {"game": GAME, "earlier": [match("CCD", "CDD")], "history": history}
+    whole = predictor.predict_move(request)
+    drawn = predictor.predict_move(request, seed=5, stand_in=True)
     assert restored.state["past"]["earlier"] == []
-    assert restored.stand_in(fallback=None) == (whole["sampled_move"], whole)
+    assert restored.predict(fallback=None) == (whole["move"], whole)
+    assert restored.stand_in(fallback=None) == (drawn["sampled_move"], drawn)
     advice = restored.recommend(fallback=None, objective="cooperation").answer
     assert advice["p_cooperate"] == pytest.approx(whole["p_cooperate"], abs=1e-5)
 

@@ -21,5 +21,9 @@ class PlayerBot(Bot):
             yield Submission(Decide, timeout_happened=True)
         elif is_present(self.player):
             yield Decide, {"cooperate": True}
-            expect("Your partner has left" in self.html, partner_of(self.player).automated)
+            partner, played = partner_of(self.player), self.subsession.round_in_match
+            expect("Your partner has left" in self.html, partner.automated)
+            if played < C.ROUNDS_PER_MATCH:
+                sent = partner.participant.nextmove["history"]
+                expect(played in sent.get("automated", []), partner.automated)
             yield Results
