@@ -12,7 +12,7 @@ from nextmove_training.bots.tournament import CONTESTANTS, FIXED_RULES, run_tour
 from nextmove_training.datasets.repeated import DBF2011, load_dbf2011
 from nextmove_training.metrics import Estimate
 from nextmove_training.report.experiment import Experiment
-from nextmove_training.report.section import Plot, Section, Series, Table
+from nextmove_training.report.section import Cell, Plot, Section, Series, Table
 
 _SEED = 2011
 _TREATMENTS = [str(treatment) for treatment in PUBLISHED_MIXES]
@@ -85,7 +85,8 @@ def _three(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def stand_ins(folder: Path, runs: int = 40) -> Section:
     model, rng = Predictor(device="cpu").repeated, np.random.default_rng(_SEED)
     sessions = lab_sessions(load_dbf2011(folder))
-    rows, plots = [], []
+    rows: list[list[Cell]] = []
+    plots = []
     for treatment in PUBLISHED_MIXES:
         same = [session for session in sessions if session.treatment == treatment]
         people = np.sum([session.observed for session in same], axis=0)
@@ -125,8 +126,13 @@ def _course(treatment: Treatment, people: np.ndarray, simulated: np.ndarray) -> 
         Series(label=label, x=stages, y=(counts[:, 0] / counts[:, 1]).tolist())
         for label, counts in [("people", people), ("stand-ins", simulated)]
     ]
-    labels = {"x_label": "sixth of the session", "y_label": "cooperation"}
-    return Plot(kind="line", title=str(treatment), series=series, **labels)
+    return Plot(
+        kind="line",
+        title=str(treatment),
+        x_label="sixth of the session",
+        y_label="cooperation",
+        series=series,
+    )
 
 
 def _estimate(samples: np.ndarray) -> Estimate:
