@@ -28,7 +28,10 @@ def analyse(decisions: pl.DataFrame, seed: int = 0) -> list[Section]:
 
 
 def _analyse_mode(decisions: pl.DataFrame, suffix: str, seed: int) -> list[Section]:
-    observations = observations_of(sample_players(decisions, MOST_DECISIONS, seed))
+    sample = sample_players(decisions, MOST_DECISIONS, seed)
+    if len(sample) < len(decisions):
+        suffix += ", for a sample of the players"
+    observations = observations_of(sample)
     choice, played = choose_clusters(observations.player_rates, seed), observations.played
     return [
         cluster_section(f"Clusters{suffix}", observations, choice, seed),

@@ -35,8 +35,8 @@ def cluster_section(title: str, observations: Observations, choice: Choice, seed
     text = (
         f"Each of {len(rates):,} players is described by nine rates over their whole record. Four "
         "indices rank each method's values of k, with one point for the worst; only "
-        "Davies–Bouldin is better when lower. The highest total picks "
-        f"{_METHOD_NAMES[choice.method]} with k = {choice.k}."
+        "Davies–Bouldin is better when lower. The highest total, and in a tie the silhouette, "
+        f"picks {_METHOD_NAMES[choice.method]} with k = {choice.k}."
     )
     plots = [_picture(rates, clustering, seed), *(_curve(choice, index) for index in _INDICES)]
     return Section(title=title, text=text, tables=[*tables, _indices(choice)], plots=plots)

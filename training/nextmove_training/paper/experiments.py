@@ -1,7 +1,10 @@
 """The paper's method on the public studies."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+
+import polars as pl
 
 from nextmove.repeated.strategies import STRATEGIES
 from nextmove_training.datasets import repeated as studies
@@ -32,7 +35,7 @@ PUBLISHED_SHARES = {
 }
 """Table 7 of Dal Bó and Fréchette (2011), by continuation probability and reward."""
 
-_STUDIES = {
+_STUDIES: dict[str, Callable[[Path], pl.DataFrame]] = {
     _DBF: studies.load_dbf2011,
     "Fudenberg, Rand and Dreber 2012": studies.load_frd2012,
     "Nay and Vorobeychik 2016": studies.load_nv_games,

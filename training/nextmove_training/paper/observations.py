@@ -106,7 +106,7 @@ def sample_players(decisions: pl.DataFrame, most: int, seed: int) -> pl.DataFram
     sizes = np.bincount(player)
     order = np.random.default_rng(seed).permutation(len(sizes))
     drawn = order[: np.searchsorted(sizes[order].cumsum(), most) + 1]
-    _log.info("The paper's method uses a random %d of the %d players.", len(drawn), len(sizes))
+    _log.warning("note: the paper's method uses a random %d of %d players", len(drawn), len(sizes))
     return decisions.filter(np.isin(player, drawn))
 
 
