@@ -75,7 +75,7 @@ def score(
         from nextmove_training.oneshot.scoring import score_games
 
         check_destination(out, inputs, "best_response", overwrite=overwrite)
-        typer.echo(f"Scored {score_games(file, out, open_bundle(models)):,} games: {out}")
+        _announce(score_games(file, out, open_bundle(models)), "game", out)
         return
     from nextmove_training.logs.scoring import score_log
 
@@ -83,13 +83,16 @@ def score(
     rows, notes = score_log(file, out, log_options, _repeated_model(models))
     for note in notes:
         typer.echo(f"note: {note['field']}: {note['message']}", err=True)
-    typer.echo(f"Scored {rows:,} decisions: {out}")
+    _announce(rows, "decision", out)
+
+
+def _announce(count: int, noun: str, out: Path) -> None:
+    typer.echo(f"Scored {count:,} {noun}{'' if count == 1 else 's'}: {out}")
 
 
 def _hold_games(files: list[Path], log_options: "LogOptions") -> bool:
-    from nextmove_training.oneshot.files import holds_games
-
     from nextmove_training.logs.options import LogOptions
+    from nextmove_training.oneshot.files import holds_games
 
     games = [file for file in files if holds_games(file)]
     if games and len(games) < len(files):
