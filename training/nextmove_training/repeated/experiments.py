@@ -19,7 +19,7 @@ from nextmove_training.logs.columns import ORDER, chosen_by_player
 from nextmove_training.logs.replay import predict_decisions
 from nextmove_training.repeated.custom import adapt_bundle, bundle_from_scratch
 from nextmove_training.repeated.shipped import train_shipped
-from nextmove_training.report.calibration import calibration_plot
+from nextmove_training.report.calibration import calibration_plot, scores_table
 from nextmove_training.report.experiment import Experiment
 from nextmove_training.report.section import Section, Table
 
@@ -69,15 +69,7 @@ def cross_validate(title: str, text: str, folds: Iterable[Fold]) -> Section:
     scored = pl.concat(map(_score_fold, folds)).filter(chosen_by_player()).sort(ORDER)
     cooperated, players = scored["move"] == "C", metrics.player_numbers(scored)
     predictions = {name: scored[name].to_numpy() for name in (SHIPPED, MEMORY_ONE)}
-    table = Table(
-        caption=f"{len(scored):,} decisions, with 95% intervals from resampling players",
-        columns=["Model", "Log loss", "Brier score", "Accuracy", "Calibration error"],
-        rows=[
-            [name, *metrics.scores_with_intervals(p, cooperated, players).values()]
-            for name, p in predictions.items()
-        ],
-        decimals=4,
-    )
+    table = scores_table(predictions, cooperated, players)
     plot = calibration_plot(predictions, cooperated)
     return Section(title=title, text=text, tables=[table], plots=[plot])
 

@@ -35,7 +35,7 @@ class Recipe:
     trains_assigner: bool
 
 
-FROM_SCRATCH = Recipe(4e-3, weight_decay=0.1, dropout=0.1, batch=512, trains_assigner=True)
+FROM_SCRATCH = Recipe(2e-3, weight_decay=0.02, dropout=0.1, batch=512, trains_assigner=True)
 FINE_TUNING = Recipe(1e-3, weight_decay=0.0, dropout=0.1, batch=256, trains_assigner=False)
 
 

@@ -12,17 +12,21 @@ from nextmove_training.repeated.players import find_clusters, with_clusters
 
 WIDTHS = (96, 48)
 
-_EPOCHS = 15
+_EPOCHS = 22
 _FEWEST_CLUSTERS = 4
 """The rank score alone gives two, cooperators and defectors, which tells a client little."""
-_STUDY_BALANCE = 0.4
-"""A study's rows are weighted by its size to this negative power, so that small ones are heard."""
+_GAME_BALANCE = 0.7
+"""A game's rows are weighted by its size to this negative power, so that small ones are heard."""
+_OPENING_WEIGHT = 3
+"""How people change their opening decides where a whole session of stand-ins ends up."""
 
 
 def train_shipped(corpus: pl.DataFrame, seed: int = 0) -> Trained[RepeatedEntry]:
     """`corpus` is the table from `load_corpus`, or the part of it that a fold may learn from."""
     clustering = find_clusters(corpus, seed, _FEWEST_CLUSTERS)
-    weight = pl.len().over("study") ** -_STUDY_BALANCE
+    weight = pl.len().over("study", "nv_game") ** -_GAME_BALANCE
+    opening = (pl.col("round") == 1) & pl.col("matches_before").is_not_null()
+    weight *= pl.when(opening).then(_OPENING_WEIGHT).otherwise(1)
     rows = with_clusters(corpus, clustering).with_columns(weight=weight / weight.mean())
     network = fresh_network(rows, len(clustering.centres), WIDTHS, seed)
     stops = [epoch * len(rows) // FROM_SCRATCH.batch for epoch in range(1, _EPOCHS + 1)]

@@ -1,7 +1,7 @@
 """Training rows as requests really arrive: often with no past, or with part of the game unsaid.
 
-Each epoch sees the decisions through a fresh random view. A view only hides what is known, so
-every row is still a real person's choice given true facts about it.
+Each epoch sees the decisions through a fresh random view. A view only hides or blurs what is
+known, so every row is still a real person's choice.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from nextmove.repeated.features import FEATURES, GROUPS
 from nextmove_training.logs.columns import PLAYER
 from nextmove_training.logs.replay import features_of
 
-_PAST_UNKNOWN, _PAST_CUT, _PAST_UNDIVIDED = 0.12, 0.10, 0.08
+_PAST_UNKNOWN, _PAST_CUT, _PAST_UNDIVIDED = 0.25, 0.08, 0.08
 """Shares of players seen with no earlier matches, with only some, and as if in one long match."""
 _CUT_CHANCE = 0.15
 
@@ -21,6 +21,12 @@ _OPTIONAL = (_PAYOFFS, _HORIZON, ("noise",), ("move_realized",), ("neighbors",),
 _ALL_UNSAID, _ONE_UNSAID = 0.08, 0.06
 _MOVE_UNRECORDED = 0.003
 
+_PAYOFF_BLUR = 0.5
+"""The studies have some thirty games. Where no past says more about the player, exact payoffs
+would serve as the name of a laboratory."""
+
+_OF_PAYOFFS = [FEATURES.index(name) for name in ("gain", "loss", "basin_of_defection")]
+_PAYOFFS_KNOWN = FEATURES.index("payoffs_known")
 _OF_EARLIER_MATCHES = [
     FEATURES.index(name)
     for group in ("past", "openings", "last_match", "lessons", "unravelling")
@@ -53,6 +59,8 @@ def random_view(decisions: pl.DataFrame, rng: np.random.Generator) -> np.ndarray
         )
     )
     _as_one_long_match(features, (fate > 1 - _PAST_UNDIVIDED) & (decisions["round"] > 2).to_numpy())
+    blur = rng.normal(0, _PAYOFF_BLUR, (len(features), len(_OF_PAYOFFS)))
+    features[:, _OF_PAYOFFS] += blur * features[:, [_PAYOFFS_KNOWN]] * (1 - features[:, [_PAST_KNOWN]])
     return features
 
 
