@@ -1,4 +1,4 @@
-"""`@bentoml.api` as the quickstart has it, and async with its logs, metrics and tracing off."""
+"""`@bentoml.api` as the quickstart has it, and async with its optional middleware off."""
 
 from typing import Any
 
