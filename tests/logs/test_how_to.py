@@ -31,5 +31,5 @@ def test_training_learns_the_planted_effect_of_time(tmp_path):
             server.http.post("/predict-move", json=request | {"context": {"time_resource": share}})
             for share in (0.1, 0.6)
         )
-    assert much.json()["p_cooperate"] > little.json()["p_cooperate"]
+    assert much.json()["p_cooperate"] > little.json()["p_cooperate"] + 0.05
     assert "p_refuse" in much.json()

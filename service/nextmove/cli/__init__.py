@@ -2,10 +2,7 @@
 
 import sys
 
-from nextmove.cli import serve  # noqa: F401
-from nextmove.cli import data, files  # noqa: F401
-from nextmove.cli import train_moves  # noqa: F401
-from nextmove.cli import research  # noqa: F401
+from nextmove.cli import data, files, research, serve, train_moves  # noqa: F401
 from nextmove.cli.app import app
 from nextmove.errors import NextmoveError
 
@@ -15,3 +12,7 @@ def main() -> None:
         app()
     except NextmoveError as error:
         sys.exit(f"error: {error}")
+    except ModuleNotFoundError as error:
+        sys.exit(
+            f"error: this needs {error.name}: install the `train` extra, or run `make install`"
+        )

@@ -1,6 +1,6 @@
 """What the models see of one decision. Training, requests and batches all come through here.
 
-Every feature is bounded and near the range -1 to 1, so that no scaler is needed, and a round
+Every feature is bounded, and most lie within -1 to 1, so that no scaler is needed, and a round
 or a count far past the training data looks like a merely large one. Unknown is 0.
 """
 
@@ -69,6 +69,13 @@ WIDTH = len(FEATURES)
 PROFILE_WIDTH = len(GROUPS["rates"]) + len(GROUPS["evidence"])
 """The leading columns, which are all that the cluster assigner reads."""
 
+KNOWN_IF = {
+    "time_resource": "time_known",
+    "accumulated_payoff": "payoffs_known",
+    "neighbors": "neighbors_known",
+}
+"""The features of `context`, and the feature that says whether each was given."""
+
 ROW = np.dtype([(group, "f4", (len(names),)) for group, names in GROUPS.items()])
 
 
@@ -108,7 +115,7 @@ def _write_context(
     row: np.record, record: np.record, match: np.record, conditions: np.record
 ) -> None:
     if not np.isnan(conditions.time_resource):
-        row.time[0] = conditions.time_resource
+        row.time[0] = 4 * conditions.time_resource - 1.5
         row.time[1] = 1
     if not np.isnan(conditions.neighbors):
         row.network[0] = _saturate(conditions.neighbors, 8)
@@ -121,7 +128,7 @@ def _write_context(
         balance += earnings(match.played, match.outcomes, conditions)
     _, span = _payoff_scale(conditions)
     if span > 0:
-        row.balance[0] = _clip(np.arcsinh(balance / span) / 3, -3, 3)
+        row.balance[0] = _clip(np.arcsinh(balance / span), -9, 9)
 
 
 @compiled
@@ -236,9 +243,9 @@ def _write_game(row: np.record, conditions: np.record) -> None:
     if not span > 0:
         return
     # Gain from defecting on a cooperator and loss from being the sucker, in units of R - P.
-    unit = max(conditions.R - conditions.P, span / 1000)
-    gain = _clip((conditions.T - conditions.R) / unit, 0, 6)
-    loss = _clip((conditions.P - conditions.S) / unit, 0, 6)
+    unit = max((conditions.R - conditions.P) / span, 0.001)
+    gain = _clip((conditions.T - conditions.R) / span / unit, 0, 6)
+    loss = _clip((conditions.P - conditions.S) / span / unit, 0, 6)
     row.payoffs[0] = 1
     row.payoffs[1] = 4 * _saturate(gain, 1) - 2
     row.payoffs[2] = 4 * _saturate(loss, 1) - 2

@@ -32,8 +32,10 @@ def notes_on(decisions: pl.DataFrame, model: RepeatedModel) -> list[Note]:
 
 def _games(rows: pl.DataFrame) -> list[Any]:
     stated = [name for name in (*"RSTP", *_GAME) if rows[name].count()]
+    changes = pl.any_horizontal(False, *(pl.col(n).ne_missing(pl.col(n).shift()) for n in stated))
+    distinct = rows.select(stated).filter(changes).unique(maintain_order=True)
     games = []
-    for row in rows.select(stated).unique(maintain_order=True).head(_MOST_GAMES).to_dicts():
+    for row in distinct.head(_MOST_GAMES).to_dicts():
         game = _stated(row)
         payoffs = {name: game.pop(name) for name in "RSTP" if name in game}
         games.append(game | {"payoffs": payoffs} if len(payoffs) == len("RSTP") else game)

@@ -6,18 +6,12 @@ from dataclasses import dataclass, fields
 import numpy as np
 import polars as pl
 
-from nextmove.repeated.features import FEATURES, PROFILE_WIDTH
+from nextmove.repeated.features import FEATURES, KNOWN_IF, PROFILE_WIDTH
 from nextmove.repeated.profile import RATES
 from nextmove_training.logs.replay import features_of, profiles_of
 from nextmove_training.metrics import player_numbers
 
 OUTCOME = ("last_cc", "last_cd", "last_dc", "last_dd")
-KNOWN_IF = {
-    "time_resource": "time_known",
-    "accumulated_payoff": "payoffs_known",
-    "neighbors": "neighbors_known",
-}
-"""The paper's T, F and In, and the feature that says whether each was given."""
 STATE = (*OUTCOME, *KNOWN_IF)
 
 STATE_COLUMNS = [FEATURES.index(name) for name in STATE]

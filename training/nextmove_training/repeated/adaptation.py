@@ -26,7 +26,7 @@ from nextmove_training.repeated.shipped import WIDTHS
 _FOLDS = 4
 _ENOUGH_HELD_OUT = 20_000
 _FIRST_STOP = 10
-_MOST_EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 30, 320, 10_240
+_MOST_EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 60, 640, 10_240
 
 Start = Callable[[pl.DataFrame], tuple[MoveNet, Clustering]]
 """Gives the network to begin from, and its clusters, for these training rows."""

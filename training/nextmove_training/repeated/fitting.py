@@ -1,19 +1,21 @@
 """Gradient descent for the next-move network, from scratch or from a trained one."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import polars as pl
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel
 
 from nextmove.repeated.features import FEATURES, PROFILE_WIDTH
 from nextmove_training.logs.replay import features_of
+from nextmove_training.repeated.context_boost import ContextBoost
 from nextmove_training.repeated.network import MoveNet, mixed
 from nextmove_training.repeated.views import random_view
 
@@ -33,10 +35,11 @@ class Recipe:
     dropout: float
     batch: int
     trains_assigner: bool
+    boosts_context: bool = True
 
 
 FROM_SCRATCH = Recipe(2e-3, weight_decay=0.02, dropout=0.1, batch=512, trains_assigner=True)
-FINE_TUNING = Recipe(1e-3, weight_decay=0.0, dropout=0.1, batch=256, trains_assigner=False)
+FINE_TUNING = Recipe(2e-3, weight_decay=0.0, dropout=0.1, batch=256, trains_assigner=False)
 
 
 class Batch(NamedTuple):
@@ -59,17 +62,25 @@ def descend(
     network.dropout.p = recipe.dropout
     network.assigner.requires_grad_(recipe.trains_assigner)
     readable = (learnable_features(rows) | network.reads()).float()
-    optimizer = _optimizer(network.train(), recipe)
-    average = AveragedModel(network, multi_avg_fn=_follow_recent_weights)
+    hidden = len(network.feature_weights()[0])
+    boost = ContextBoost(
+        features_of(rows[:_ROWS_IN_A_VIEW]), readable * recipe.boosts_context, hidden
+    )
+    optimizer = _optimizer(network.train(), boost, recipe)
+    average = AveragedModel(
+        both := nn.ModuleList([network, boost]), multi_avg_fn=_follow_recent_weights
+    )
     batches = enumerate(_batches(rows, recipe.batch, np.random.default_rng(seed)), start=1)
     for done, stop in zip([0, *stops], stops, strict=False):
         for step, batch in islice(batches, stop - done):
             optimizer.zero_grad()
-            _loss(network, batch._replace(features=batch.features * readable)).backward()
+            _loss(network, boost, batch._replace(features=batch.features * readable)).backward()
             optimizer.step()
             if step % _AVERAGE_EVERY == 0:
-                average.update_parameters(network)
-        yield average.module.eval()  # type: ignore[misc]
+                average.update_parameters(both)
+        trained, boosted = deepcopy(cast(Any, average.module)).eval()
+        trained.feature_weights()[0].data += boosted.folded().detach()
+        yield trained
 
 
 def fresh_network(rows: pl.DataFrame, clusters: int, widths: Sequence[int], seed: int) -> MoveNet:
@@ -98,11 +109,11 @@ def has_refusals(rows: pl.DataFrame) -> bool:
     return ((rows["move"] == "X") & ~rows["automated"]).any()
 
 
-def _loss(network: MoveNet, batch: Batch) -> Tensor:
+def _loss(network: MoveNet, boost: ContextBoost, batch: Batch) -> Tensor:
     assignment = network.assigner.logits(batch.features[:, :PROFILE_WIDTH])
     # Detached, so that membership stays an honest belief and is not bent to fit the next move.
     membership = assignment.detach().softmax(dim=1)
-    hidden = network.hidden(batch.features)
+    hidden = network.hidden(batch.features, boost(batch.features))
     labelled = (batch.cluster != UNLABELLED).float()
     own = batch.cluster.clamp(min=0)
     loss = (functional.cross_entropy(assignment, own, reduction="none") * labelled).mean()
@@ -119,8 +130,9 @@ def _loss(network: MoveNet, batch: Batch) -> Tensor:
     return loss
 
 
-def _optimizer(network: MoveNet, recipe: Recipe) -> torch.optim.Optimizer:
+def _optimizer(network: MoveNet, boost: ContextBoost, recipe: Recipe) -> torch.optim.Optimizer:
     classifiers = [p for name, p in network.named_parameters() if not name.startswith("assigner")]
+    classifiers.append(boost.weight)
     groups = [{"params": classifiers}, {"params": network.assigner.parameters(), "weight_decay": 0}]
     return torch.optim.AdamW(
         groups,  # type: ignore[arg-type]

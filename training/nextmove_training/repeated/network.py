@@ -36,9 +36,10 @@ class MoveNet(nn.Module):
         self.refuse = nn.Linear(widths[-1], clusters)
         self.predicts_refusals = False
 
-    def hidden(self, features: Tensor) -> Tensor:
+    def hidden(self, features: Tensor, boost: Tensor | None = None) -> Tensor:
         first, *rest = self.trunk
-        hidden = self.dropout(first(features).relu())
+        hidden = first(features) if boost is None else first(features) + boost
+        hidden = self.dropout(hidden.relu())
         for layer in rest:
             hidden = layer(hidden).relu()
         return hidden

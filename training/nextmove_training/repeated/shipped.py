@@ -1,5 +1,7 @@
 """The recipe of the shipped next-move model. Every published score comes from it."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from nextmove.models.manifest import DEFAULT_MODE, RepeatedEntry
@@ -12,6 +14,7 @@ from nextmove_training.repeated.players import find_clusters, with_clusters
 
 WIDTHS = (96, 48)
 
+_RECIPE = replace(FROM_SCRATCH, boosts_context=False)
 _EPOCHS = 22
 _FEWEST_CLUSTERS = 4
 """The rank score alone gives two, cooperators and defectors, which tells a client little."""
@@ -29,8 +32,8 @@ def train_shipped(corpus: pl.DataFrame, seed: int = 0) -> Trained[RepeatedEntry]
     weight *= pl.when(opening).then(_OPENING_WEIGHT).otherwise(1)
     rows = with_clusters(corpus, clustering).with_columns(weight=weight / weight.mean())
     network = fresh_network(rows, len(clustering.centres), WIDTHS, seed)
-    stops = [epoch * len(rows) // FROM_SCRATCH.batch for epoch in range(1, _EPOCHS + 1)]
-    averages = descend(network, rows, FROM_SCRATCH, stops, seed)
+    stops = [epoch * len(rows) // _RECIPE.batch for epoch in range(1, _EPOCHS + 1)]
+    averages = descend(network, rows, _RECIPE, stops, seed)
     for _ in with_progress(stops, "Next-move network"):
         network = next(averages)
     return package(network, clustering.entries(), corpus, sources_of(corpus), mode=DEFAULT_MODE)

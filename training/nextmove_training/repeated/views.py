@@ -15,7 +15,7 @@ _PAST_UNKNOWN, _PAST_CUT, _PAST_UNDIVIDED = 0.25, 0.08, 0.08
 """Shares of players seen with no earlier matches, with only some, and as if in one long match."""
 _CUT_CHANCE = 0.15
 
-_PAYOFFS = ("R", "S", "T", "P", "accumulated_payoff")
+_PAYOFFS = ("R", "S", "T", "P")
 _HORIZON = ("continuation", "rounds")
 _OPTIONAL = (_PAYOFFS, _HORIZON, ("noise",), ("move_realized",), ("neighbors",), ("time_resource",))
 _ALL_UNSAID, _ONE_UNSAID = 0.08, 0.06
@@ -60,7 +60,9 @@ def random_view(decisions: pl.DataFrame, rng: np.random.Generator) -> np.ndarray
     )
     _as_one_long_match(features, (fate > 1 - _PAST_UNDIVIDED) & (decisions["round"] > 2).to_numpy())
     blur = rng.normal(0, _PAYOFF_BLUR, (len(features), len(_OF_PAYOFFS)))
-    features[:, _OF_PAYOFFS] += blur * features[:, [_PAYOFFS_KNOWN]] * (1 - features[:, [_PAST_KNOWN]])
+    features[:, _OF_PAYOFFS] += (
+        blur * features[:, [_PAYOFFS_KNOWN]] * (1 - features[:, [_PAST_KNOWN]])
+    )
     return features
 
 

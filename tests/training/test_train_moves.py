@@ -1,0 +1,122 @@
+import subprocess
+
+import numpy as np
+import polars as pl
+import pytest
+import torch
+
+from nextmove import Predictor
+from nextmove.errors import InvalidInputError
+from nextmove.models.bundle import open_bundle
+from nextmove.models.runtime import Runtime
+from nextmove.repeated.model import RepeatedModel
+from nextmove_training.bundling import write_bundle
+from nextmove_training.logs.columns import as_decisions
+from nextmove_training.logs.replay import features_of
+from nextmove_training.repeated.adaptation import folds_of
+from nextmove_training.repeated.custom import adapt_bundle, bundle_from_scratch
+from nextmove_training.repeated.network import load_network
+from nextmove_training.simulation.play import play_sessions
+from nextmove_training.simulation.players import TYPES, Effects
+from tests.support.play import GAME, contrarians, log_of, match
+from tests.support.server import NEXTMOVE
+
+
+def after_being_wronged(bundle, folder, **request):
+    write_bundle(bundle, folder, overwrite=True)
+    return Predictor(folder).predict_move(history=match("CDC", "CDD"), **request)["p_cooperate"]
+
+
+@pytest.fixture(scope="module")
+def from_scratch():
+    return bundle_from_scratch(contrarians(), open_bundle()).bundle
+
+
+def test_training_from_scratch_learns_the_log_and_nothing_of_its_players(from_scratch, tmp_path):
+    assert after_being_wronged(from_scratch, tmp_path) > 0.8
+    assert from_scratch.manifest.oneshot == open_bundle().manifest.oneshot
+    assert not any(b"person-" in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_a_model_says_which_inputs_its_log_lacked(from_scratch):
+    (answer,) = RepeatedModel(from_scratch, Runtime("cpu")).predict([{"game": GAME}])
+    assert {note["field"] for note in answer["notes"]} == {"game.payoffs", "game.continuation"}
+
+
+def test_the_same_seed_gives_the_same_bundle(from_scratch):
+    assert bundle_from_scratch(contrarians(), open_bundle()).bundle == from_scratch
+
+
+@pytest.mark.parametrize("shipped", [True, False])
+def test_the_export_agrees_with_the_trained_network(from_scratch, shipped):
+    bundle = open_bundle() if shipped else from_scratch
+    entry, features = bundle.manifest.repeated["default"], features_of(contrarians(seed=1))
+    with torch.no_grad():
+        expected = load_network(bundle.file(entry, "weights")).eval()(torch.from_numpy(features))
+    for role in ("graph", "assigner"):
+        graph = Runtime("cpu").load(role, bundle.file(entry, role))
+        for exported, trained in zip(graph.run({"features": features}), expected, strict=False):
+            np.testing.assert_allclose(exported, trained, atol=1e-5)
+
+
+def test_fine_tuning_on_one_mode_leaves_the_others_alone(tmp_path):
+    log = contrarians().with_columns(mode=pl.lit("classic"))
+    bundle, (verdict,) = adapt_bundle(log, open_bundle())
+    assert verdict.startswith("classic: kept the fine-tuned model")
+    assert after_being_wronged(bundle, tmp_path, game={"mode": "classic"}) > 0.8
+    assert bundle.manifest.repeated["default"] == open_bundle().manifest.repeated["default"]
+    mixed = [{"game": {"mode": "classic"}}, {}, {"game": {"mode": "dissipative"}}]
+    predictor = Predictor(tmp_path)
+    singles = [predictor.predict_move(request)["p_cooperate"] for request in mixed]
+    batched = [answer["p_cooperate"] for answer in predictor.predict_move_batch(mixed)]
+    assert batched == pytest.approx(singles, abs=1e-6)
+
+
+def test_the_base_model_is_kept_where_fine_tuning_does_not_carry_over():
+    saint, sinner = match("CCCCC", "DDDDD"), match("DDDDD", "CCCCC")
+    log = log_of({"saint": [saint] * 3, "sinner": [sinner] * 3})
+    bundle, (verdict,) = adapt_bundle(log, open_bundle())
+    assert "kept the base model" in verdict
+    assert bundle == open_bundle()
+
+
+def test_the_served_network_has_the_planted_types_and_effects():
+    log = play_sessions(
+        "dissipative", Effects(3.0, 0.5, -0.25), players=200, networks=4, rounds=10, seed=0
+    )
+    bundle = bundle_from_scratch(as_decisions(log), open_bundle()).bundle
+    model = RepeatedModel(bundle, Runtime("cpu"))
+    assert sorted(model.classifiers_for("dissipative").names) == sorted(TYPES)
+
+    def p(**context):
+        usual = {"time_resource": 0.25, "accumulated_payoff": 3.0, "neighbors": 4}
+        request = {"history": match("CC", "CD"), "game": {"mode": "dissipative"}}
+        return model.predict([request | {"context": usual | context}])[0]["p_cooperate"]
+
+    assert p(time_resource=0.7) > p(time_resource=0.05) + 0.1
+    assert p(accumulated_payoff=6.0) > p(accumulated_payoff=0.5) + 0.03
+    assert p(neighbors=2) > p(neighbors=7) + 0.05
+
+
+def test_a_session_is_never_split():
+    log = contrarians().with_columns(session=pl.col("player").str.tail(1)).sort("session")
+    folds = log.with_columns(fold=folds_of(log, seed=0))
+    assert folds.n_unique(["session", "fold"]) == 10
+    assert folds["fold"].n_unique() == 4
+
+
+def test_one_player_is_too_few():
+    with pytest.raises(InvalidInputError, match="two or more players"):
+        adapt_bundle(contrarians(players=1), open_bundle())
+
+
+def test_killing_the_command_midway_leaves_the_earlier_bundle_whole(tmp_path):
+    write_bundle(open_bundle(), tmp_path / "models")
+    log = contrarians().select("player", "match", "round", "move", "partner_move")
+    log.write_csv(tmp_path / "log.csv")
+    command = [*NEXTMOVE, "train", "moves", "log.csv", "--out", "models", "--overwrite"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as training:
+        assert any("held-out players" in line for line in training.stderr)
+        training.kill()
+    assert training.returncode != 0
+    assert open_bundle(tmp_path / "models") == open_bundle()
