@@ -46,13 +46,13 @@ class RepeatedEntry(ModelEntry):
 
 
 class SizeClass(Entry):
-    """Games of one range of sizes, from `smallest` actions up to the next class."""
+    """Games of one range of sizes, from `smallest` cells up to the next class."""
 
     smallest: int
     observed: int
     """How many roles of such games the net learned from."""
-    trust: float
-    """The net's share of a prediction. The rest is the prior's."""
+    shares: tuple[float, float, float]
+    """How much of a prediction comes from features, from cells and from the textbook model."""
 
 
 class OneShotEntry(ModelEntry):

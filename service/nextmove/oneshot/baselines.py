@@ -5,13 +5,12 @@ and `col` [games, cols], which are NaN for a game that is too costly to solve. A
 to payoffs that run from 0 to 1, so no baseline depends on the currency.
 """
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 
 from nextmove.oneshot import hierarchy
-from nextmove.oneshot.hierarchy import LEVELS, compiled, views_of
+from nextmove.oneshot.hierarchy import LEVELS, compiled, level_shares, views_of
 from nextmove.oneshot.logit import logit_equilibria
 from nextmove.oneshot.nash import traced_equilibrium
 
@@ -30,19 +29,16 @@ def nash(payoffs: np.ndarray) -> Play:
     return _by_role(play, payoffs)
 
 
-def level_k(payoffs: np.ndarray, mean_level: float, error: float) -> Play:
-    """Each level best responds to the one below, and errs with this chance (Nagel 1995)."""
+def level_k(payoffs: np.ndarray, level_0: float, depth: float) -> Play:
+    """Level 0 plays at random, and each level best responds to the one below (Nagel 1995)."""
     unit = _on_unit_scale(payoffs)
-    weights = np.array([mean_level**level / math.factorial(level) for level in range(LEVELS)])
     levels = [uniform(payoffs)]
     for _ in range(1, LEVELS):
         row, col = levels[-1]
         levels.append((_best_replies(unit[:, 0], col), _best_replies(unit[:, 1].mT, row)))
-    row, col = (
-        (1 - error) * np.average(role, axis=0, weights=weights) + error * role[0]
-        for role in zip(*levels, strict=True)
-    )
-    return row, col
+    rows, cols = zip(*levels, strict=True)
+    shares = level_shares(level_0, depth)
+    return np.average(rows, axis=0, weights=shares), np.average(cols, axis=0, weights=shares)
 
 
 def logit_qre(payoffs: np.ndarray, precision: float) -> Play:
@@ -50,12 +46,14 @@ def logit_qre(payoffs: np.ndarray, precision: float) -> Play:
 
 
 @compiled
-def cognitive_hierarchy(payoffs: np.ndarray, mean_level: float, precision: float) -> Play:
+def cognitive_hierarchy(
+    payoffs: np.ndarray, level_0: float, depth: float, precision: float
+) -> Play:
     games, _, rows, cols = payoffs.shape
     row, col = np.empty((games, rows)), np.empty((games, cols))
     for game in range(games):
         of_row, of_col = views_of(payoffs[game])
-        play = hierarchy.cognitive_hierarchy(of_row, of_col, mean_level, precision)
+        play = hierarchy.cognitive_hierarchy(of_row, of_col, (level_0, depth, precision))
         for role, out in enumerate((row, col)):
             for action, probability in enumerate(play[role]):
                 out[game, action] = probability

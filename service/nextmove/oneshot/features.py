@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from nextmove.oneshot.hierarchy import (
+    Population,
     cognitive_hierarchy,
     compiled,
     expected,
@@ -17,6 +18,8 @@ from nextmove.oneshot.hierarchy import (
     quantal,
     views_of,
 )
+
+INPUTS = ("features", "log_prior", "cells")
 
 _OWN = ("mean", "best_case", "safety", "spread", "risk_averse_mean", "regret")
 _SOCIAL = (
@@ -59,36 +62,49 @@ _SHARP = 20.0
 _NEAR = 0.05
 """The shortfall, as a share of the player's stakes, at which an action is half as near the best."""
 _LEAST_STAKES = 1e-3
-_NO_SUCH_ACTION = -1e4
 
 
 @compiled
 def describe(
-    payoffs: np.ndarray, mean_level: float, precision: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The graph's inputs for `payoffs` [games, 2, rows, cols], each game's row player first.
+    payoffs: np.ndarray, population: Population
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The graph's INPUTS for the row player of each game in `payoffs` [games, 2, rows, cols].
 
-    They are the features [2 games, actions, FEATURES] and the log of the cognitive hierarchy's
-    prediction [2 games, actions, 1]. A player with fewer actions is padded with impossible ones.
+    They are [games, rows, FEATURES], the log of the cognitive hierarchy's prediction
+    [games, rows, 1], and both payoffs of each cell [games, rows, cols, 2].
     """
     games, _, rows, cols = payoffs.shape
-    features = np.zeros((2 * games, max(rows, cols), _FEATURES), np.float32)
-    log_prior = np.full((2 * games, max(rows, cols), 1), _NO_SUCH_ACTION, np.float32)
+    features = np.empty((games, rows, _FEATURES), np.float32)
+    log_prior = np.empty((games, rows, 1), np.float32)
+    cells = np.empty((games, rows, cols, 2), np.float32)
     for game in range(games):
-        views = views_of(payoffs[game])
-        priors = cognitive_hierarchy(views[0], views[1], mean_level, precision)
-        bests = _column_maxima(views[0][0]), _column_maxima(views[1][0])
-        merits = _appraise(views[0], bests[0], bests[1]), _appraise(views[1], bests[1], bests[0])
-        for me in range(2):
-            you, out = 1 - me, features[2 * game + me]
-            _anticipate(merits[me], merits[you], views[me], views[you], priors[you])
-            _write_merits(out, merits[me], _stakes(views[me][0]))
-            of_the_game = _describe_game(views[me], bests[me], bests[you], merits[you])
-            for action in range(len(priors[me])):
-                traits = _traits(action, views[me], bests[me], merits[me], priors[me])
-                _put(out[action, 3 * _MERITS :], traits + of_the_game)
-                log_prior[2 * game + me, action, 0] = math.log(priors[me][action])
-    return features, log_prior
+        view, other_view = views_of(payoffs[game])
+        prior, other_prior = cognitive_hierarchy(view, other_view, population)
+        _write_features(features[game], view, other_view, prior, other_prior)
+        for row in range(rows):
+            log_prior[game, row, 0] = math.log(prior[row])
+            for col in range(cols):
+                for player in range(2):
+                    cells[game, row, col, player] = 4 * view[player, row, col] - 2
+    return features, log_prior, cells
+
+
+@compiled
+def _write_features(
+    out: np.ndarray,
+    view: np.ndarray,
+    other_view: np.ndarray,
+    prior: np.ndarray,
+    other_prior: np.ndarray,
+) -> None:
+    best, other_best = _column_maxima(view[0]), _column_maxima(other_view[0])
+    merits = _appraise(view, best, other_best)
+    other_merits = _appraise(other_view, other_best, best)
+    _anticipate(merits, other_merits, view, other_view, other_prior)
+    _write_merits(out, merits, _stakes(view[0]))
+    of_the_game = _describe_game(view, best, other_best, other_merits)
+    for action in range(len(prior)):
+        _put(out[action, 3 * _MERITS :], _traits(action, view, best, merits, prior) + of_the_game)
 
 
 @compiled
@@ -167,8 +183,9 @@ def _anticipate(
         expected(view[0], other_prior),
         expected(view[1], other_prior),
     )
-    for kind, action in np.ndindex(len(values), view.shape[1]):
-        merits[_FIRST_AGAINST + kind, action] = values[kind][action]
+    for kind in range(len(values)):
+        for action in range(view.shape[1]):
+            merits[_FIRST_AGAINST + kind, action] = values[kind][action]
 
 
 @compiled

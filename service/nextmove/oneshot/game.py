@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 Shape = tuple[int, int]
 
-_RUN_CELLS = 1 << 18
-_RUN_ACTIONS = 1 << 13
+_RUN_CELLS = 1 << 15
 
 
 class Game(NamedTuple):
@@ -29,11 +28,12 @@ def runs_of_one_shape(shapes: Iterable[Shape]) -> Iterator[list[int]]:
     for position, shape in enumerate(shapes):
         positions[shape].append(position)
     for (rows, cols), alike in positions.items():
-        length = min(_RUN_CELLS // (rows * cols), _RUN_ACTIONS // max(rows, cols))
+        length = max(_RUN_CELLS // (rows * cols + rows + cols), 1)
         for start in range(0, len(alike), length):
             yield alike[start : start + length]
 
 
 def size_of(shape: Shape) -> int:
-    """The larger number of actions, but 1 where a player has no choice, which is another task."""
-    return max(shape) if min(shape) > 1 else 1
+    """The number of cells, but 1 where a player has no choice, which is another kind of task."""
+    rows, cols = shape
+    return rows * cols if rows > 1 and cols > 1 else 1

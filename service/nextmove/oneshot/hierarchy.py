@@ -13,6 +13,13 @@ compiled = numba.njit(cache=True, error_model="numpy", nogil=True)
 
 LEVELS = 6
 
+Population = tuple[float, float, float]
+"""The share of level 0, the Poisson rate that spreads the rest over levels, and their precision."""
+
+
+def population_of(level_0: float, depth: float, precision: float) -> Population:
+    return level_0, depth, precision
+
 
 @compiled
 def views_of(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -61,23 +68,31 @@ def quantal(values: np.ndarray, precision: float) -> np.ndarray:
 
 @compiled
 def cognitive_hierarchy(
-    of_row: np.ndarray, of_col: np.ndarray, mean_level: float, precision: float
+    of_row: np.ndarray, of_col: np.ndarray, population: Population
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Level 0 plays at random, and each level replies quantally to the mix of those below it.
-
-    Levels are Poisson with this mean, as in Camerer, Ho and Chong (2004).
-    """
+    """Level 0 plays at random, and each level replies quantally to the mix of those below it."""
     _, rows, cols = of_row.shape
     row, col = np.full(rows, 1 / rows), np.full(cols, 1 / cols)
-    weight = total = 1.0
+    shares, precision, so_far = level_shares(*population[:2]), population[2], population[0]
     for level in range(1, LEVELS):
-        weight *= mean_level / level
-        total += weight
+        so_far += shares[level]
         row_reply = quantal(expected(of_row[0], col), precision)
         col_reply = quantal(expected(of_col[0], row), precision)
-        _move_toward(row, row_reply, weight / total)
-        _move_toward(col, col_reply, weight / total)
+        _move_toward(row, row_reply, shares[level] / so_far)
+        _move_toward(col, col_reply, shares[level] / so_far)
     return row, col
+
+
+@compiled
+def level_shares(level_0: float, depth: float) -> np.ndarray:
+    """Poisson, as in Camerer, Ho and Chong (2004), but with a share of its own for level 0."""
+    shares, odds, total = np.empty(LEVELS), 1.0, 0.0
+    for level in range(1, LEVELS):
+        shares[level] = odds = odds * depth / level
+        total += odds
+    for level in range(LEVELS):
+        shares[level] = shares[level] * (1 - level_0) / total if level else level_0
+    return shares
 
 
 @compiled

@@ -7,7 +7,7 @@ both players' logits and then the precision. Games of one shape are followed tog
 
 import numpy as np
 
-_MOST_ACTIONS = 130
+_MOST_ACTIONS = 250
 """For both players together. Each Newton step costs the cube of this."""
 _MOST_STEPS = 100
 _CORRECTIONS = 3

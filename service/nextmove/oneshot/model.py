@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from nextmove import limits
 from nextmove.errors import BundleError
 from nextmove.models.bundle import Bundle
 from nextmove.models.manifest import OneShotEntry, SizeClass
 from nextmove.models.runtime import Runtime
 from nextmove.oneshot.baselines import BASELINES
-from nextmove.oneshot.conclusions import conclude
-from nextmove.oneshot.features import FEATURES, describe
-from nextmove.oneshot.game import Game, runs_of_one_shape, size_of
+from nextmove.oneshot.best_response import best_responses
+from nextmove.oneshot.chooser import TEXTBOOK_MODEL, Chooser
+from nextmove.oneshot.features import FEATURES
+from nextmove.oneshot.game import Game, runs_of_one_shape
 from nextmove.oneshot.requests import games_of
 from nextmove.oneshot.schema import BestResponse, DistributionAnswer, DistributionRequest
 from nextmove.schema import Note, outside_training
@@ -27,9 +27,9 @@ class OneShotModel:
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
         self.version = bundle.manifest.version
         self.entry = entry = oneshot_entry(bundle)
-        self._graph = runtime.load("oneshot", bundle.file(entry, "graph"))
-        self._prior = entry.prior["mean_level"], entry.prior["precision"]
-        self._sizes = {n: size_class(n, entry.sizes) for n in range(1, limits.ACTIONS + 1)}
+        graph = runtime.load("oneshot", bundle.file(entry, "graph"))
+        fallback = entry.baselines[TEXTBOOK_MODEL]
+        self.chooser = Chooser(graph.run, entry.prior, fallback, entry.sizes)
 
     def predict(self, requests: Sequence[DistributionRequest]) -> list[DistributionAnswer]:
         games = games_of(requests)
@@ -40,17 +40,12 @@ class OneShotModel:
                 answers[position] = answer
         return answers
 
-    def play(self, payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """What `conclude` gives for games of one shape, `payoffs` [games, 2, rows, cols]."""
-        features, log_prior = describe(payoffs, *self._prior)
-        (learned,) = self._graph.run({"features": features, "log_prior": log_prior})
-        return conclude(payoffs, learned, log_prior, self._class_of(payoffs).trust)
-
     def _answer(
         self, requests: list[DistributionRequest], games: list[Game]
     ) -> list[DistributionAnswer]:
         payoffs = np.array([game[:2] for game in games], np.float64)
-        results = [array.tolist() for array in self.play(payoffs)]
+        play = self.chooser.both_roles(payoffs)
+        results = [array.tolist() for array in (*play, *best_responses(payoffs, *play))]
         answers: list[DistributionAnswer] = [
             {
                 "row": row,
@@ -64,15 +59,12 @@ class OneShotModel:
             }
             for game, row, col, best, values in zip(games, *results, strict=True)
         ]
-        if (size := self._class_of(payoffs)).observed < _WELL_OBSERVED:
+        if (size := self.chooser.size_class(games[0].shape)).observed < _WELL_OBSERVED:
             for request, answer in zip(requests, answers, strict=True):
                 answer["notes"].append(_unfamiliar(size, request))
         if asking := [i for i, request in enumerate(requests) if request.get("baselines")]:
             self._add_baselines([answers[i] for i in asking], payoffs[asking])
         return answers
-
-    def _class_of(self, payoffs: np.ndarray) -> SizeClass:
-        return self._sizes[size_of(payoffs.shape[2:])]
 
     def _add_baselines(self, answers: list[Any], payoffs: np.ndarray) -> None:
         for name, baseline in BASELINES.items():
@@ -94,10 +86,6 @@ def oneshot_entry(bundle: Bundle) -> OneShotEntry:
     return entry
 
 
-def size_class(size: int, classes: Sequence[SizeClass]) -> SizeClass:
-    return [each for each in classes if each.smallest <= size][-1]
-
-
 def _response(index: int, labels: list[str] | None, value: float) -> BestResponse:
     return {"index": index, "label": labels[index] if labels else None, "expected_payoff": value}
 
@@ -106,7 +94,7 @@ def _unfamiliar(size: SizeClass, request: DistributionRequest) -> Note:
     return outside_training(
         "nfg" if "nfg" in request else "row_payoffs",
         f"the model has seen few games of about this size ({size.observed} roles), so "
-        f"{1 - size.trust:.0%} of the answer comes from the cognitive hierarchy",
+        f"{size.shares[-1]:.0%} of the answer comes from the cognitive hierarchy",
     )
 
 

@@ -22,11 +22,22 @@ def traced_equilibrium(payoffs: np.ndarray) -> np.ndarray:
     costs = 1 + losses / np.where(stakes > 0, stakes, 1)
     solution = _lemke(_tableau(costs), _PIVOTS_AN_ACTION * (rows + cols))
     if solution is not None:
-        row = _shared_equally(solution[:rows], costs.swapaxes(0, 1))
-        col = _shared_equally(solution[rows:-2], costs.transpose(2, 0, 1))
+        play = _shared_equally(solution[:-2], costs)
+        row, col = play[:rows], play[rows:]
         if max(_regret(costs[0], row, col), _regret(costs[1].T, col, row)) < _REGRET:
-            return np.concatenate([row, col])
-    return np.full(rows + cols, np.nan)
+            return play
+    return _pure_equilibrium(costs)
+
+
+def _pure_equilibrium(costs: np.ndarray) -> np.ndarray:
+    """For a path too long to follow: the pure equilibrium that does best against random play."""
+    _, rows, cols = costs.shape
+    is_stable = (costs[0] == costs[0].min(axis=0)) & (costs[1] == costs[1].min(axis=1)[:, None])
+    if not is_stable.any():
+        return np.full(rows + cols, np.nan)
+    risks = costs[0].mean(axis=1)[:, None] + costs[1].mean(axis=0)
+    row, col = divmod(np.where(is_stable, risks, np.inf).argmin(), cols)
+    return _shared_equally(np.isin(np.arange(rows + cols), (row, rows + col)), costs)
 
 
 def _tableau(costs: np.ndarray) -> np.ndarray:
@@ -76,12 +87,14 @@ def _blocking_row(tableau: np.ndarray, column: np.ndarray) -> int | None:
     return rows[0] if len(rows) else None
 
 
-def _shared_equally(play: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
-    """`play` without rounding dust, and even among actions whose `outcomes` are the same."""
-    first: dict[bytes, int] = {}
-    kinds = [first.setdefault(each.tobytes(), len(first)) for each in outcomes]
+def _shared_equally(play: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """`play` without rounding dust, and even among a player's actions that have the same costs."""
+    rows = costs.shape[1]
+    first: dict[tuple[bool, bytes], int] = {}
+    actions = enumerate([*costs.swapaxes(0, 1), *costs.transpose(2, 0, 1)])
+    kinds = [first.setdefault((i < rows, each.tobytes()), len(first)) for i, each in actions]
     shares = (np.bincount(kinds, np.where(play > _ZERO, play, 0)) / np.bincount(kinds))[kinds]
-    return shares / shares.sum()
+    return np.concatenate([role / role.sum() for role in (shares[:rows], shares[rows:])])
 
 
 def _regret(costs: np.ndarray, play: np.ndarray, other: np.ndarray) -> float:

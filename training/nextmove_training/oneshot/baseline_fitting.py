@@ -7,22 +7,29 @@ every fold and every weighting.
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from nextmove.oneshot.baselines import BASELINES
+from nextmove.oneshot.chooser import TEXTBOOK_MODEL
+from nextmove.oneshot.game import runs_of_one_shape
 from nextmove_training.oneshot.observations import Observation
-from nextmove_training.oneshot.scores import log_losses, predict_baseline
+from nextmove_training.oneshot.scores import surprise
 from nextmove_training.progress import with_progress
 
 Parameters = dict[str, dict[str, float]]
 
-_MEAN_LEVELS = np.geomspace(0.25, 5, 22)
+_LEVELS = {
+    "level_0": np.array([0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7]),
+    "depth": np.geomspace(0.2, 4, 10),
+}
 _AXES: dict[str, dict[str, np.ndarray]] = {
     "uniform": {},
     "nash": {},
-    "level_k": {"mean_level": _MEAN_LEVELS, "error": np.linspace(0, 0.6, 7)},
-    "logit_qre": {"precision": np.geomspace(0.5, 24, 24)},
-    "cognitive_hierarchy": {"mean_level": _MEAN_LEVELS, "precision": np.geomspace(1.5, 60, 22)},
+    "level_k": _LEVELS,
+    "logit_qre": {"precision": np.geomspace(1, 20, 14)},
+    "cognitive_hierarchy": {**_LEVELS, "precision": np.geomspace(2, 50, 20)},
 }
 _GRID = [
     (name, {axis: round(float(value), 3) for axis, value in zip(axes, values, strict=True)})
@@ -34,12 +41,10 @@ _GRID = [
 class BaselineFitter:
     def __init__(self, observations: Sequence[Observation]) -> None:
         self._positions = {each: position for position, each in enumerate(observations)}
-        self._losses = np.array(
-            [
-                log_losses(predict_baseline(name, point, observations), observations)
-                for name, point in with_progress(_GRID, "Textbook models")
-            ]
-        )
+        self._losses = np.empty((len(_GRID), len(observations)), np.float32)
+        runs = list(runs_of_one_shape(each.shape for each in observations))
+        for run in with_progress(runs, "Textbook models"):
+            self._losses[:, run] = _losses_on_grid([observations[position] for position in run])
 
     def fit(self, observations: Sequence[Observation], *, by_study: bool = False) -> Parameters:
         """The best parameters for some of the observations that this fitter was made with.
@@ -54,6 +59,26 @@ class BaselineFitter:
             weights /= [totals[each.source] for each in observations]
         losses = self._losses[:, [self._positions[each] for each in observations]]
         return {name: _best(name, losses, weights) for name in _AXES}
+
+
+class Textbook(NamedTuple):
+    baselines: Parameters
+    """Fitted for a study not yet seen, so the model also falls back on these."""
+    prior: dict[str, float]
+    """The cognitive hierarchy that best fits the decisions at hand, for the net to correct."""
+
+    @classmethod
+    def fitted(cls, fitter: BaselineFitter, observations: Sequence[Observation]) -> Self:
+        return cls(
+            fitter.fit(observations, by_study=True), fitter.fit(observations)[TEXTBOOK_MODEL]
+        )
+
+
+def _losses_on_grid(alike: Sequence[Observation]) -> list[np.ndarray]:
+    payoffs = np.array([each.payoffs for each in alike])
+    observed = np.array([each.frequencies for each in alike])
+    plays = (BASELINES[name](payoffs, **point)[0] for name, point in _GRID)
+    return [surprise(play, observed).sum(axis=1) for play in plays]
 
 
 def _best(name: str, losses: np.ndarray, weights: np.ndarray) -> dict[str, float]:

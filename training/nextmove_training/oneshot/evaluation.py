@@ -19,7 +19,7 @@ from nextmove_training.report.section import Plot, Section, Series, Table
 
 def evaluate_games(paths: Sequence[Path], bundle: Bundle) -> dict[str, Any]:
     observations, model = read_observations(paths), OneShotModel(bundle, Runtime())
-    predicted = {MODEL: scores.predict(model, observations)}
+    predicted = {MODEL: scores.predict(model.chooser, observations)}
     predicted |= scores.predict_baselines(model.entry.baselines, observations)
     solved = {name: p for name, p in predicted.items() if not np.isnan(np.concatenate(p)).any()}
     games = distinct_games(observations)
@@ -49,7 +49,7 @@ def evaluation_section(result: dict[str, Any]) -> Section:
     return Section(
         title="One-shot games",
         text=f"Bundle {result['model']} on {result['observed_roles']:,} observed roles of "
-        f"{result['games']:,} games. The textbook models have the bundle's parameters."
+        f"{result['games']:,} distinct games. The textbook models have the bundle's parameters."
         + "".join(left_out),
         tables=[
             Table(

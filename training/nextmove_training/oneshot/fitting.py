@@ -1,104 +1,131 @@
 """Gradient descent for the payoff net, on games of all sizes together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from nextmove.oneshot.features import FEATURES, describe
+from nextmove.oneshot.hierarchy import population_of
 from nextmove_training.oneshot.network import PayoffNet
-from nextmove_training.oneshot.observations import TYPICAL_DECISIONS, Observation, for_each
-from nextmove_training.oneshot.scores import Predictions
+from nextmove_training.oneshot.observations import TYPICAL_DECISIONS, Observation
 from nextmove_training.progress import with_progress
 
+_ROLES_A_STEP = 512
+_FEWEST_ROLES = 16
+_MOST_CELLS = 20_000
+_MOST_SAY = 0.2
+"""The most weight that one shape has with the net on cells, which carries little across shapes."""
 _DISTURBED = torch.tensor([not name.startswith("few_") for name in FEATURES])
 """All but the size of the game, which also tells the kinds of study apart."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A few hundred games of each size are easy to memorise, hence three kinds of restraint."""
+    """A few hundred games are easy to memorise, hence the decay, the noise and the dropout."""
 
-    steps: int = 500
-    roles_a_step: int = 512
-    learning_rate: float = 0.025
+    steps: int = 600
+    feature_rate: float = 0.025
+    cell_rate: float = 0.01
     decay: float = 2.0
-    noise: float = 0.3
+    feature_noise: float = 0.3
+    cell_noise: float = 0.1
     dropout: float = 0.15
-    decays_to_start: bool = False
-    """Toward the weights that it began with, and not toward the prior alone."""
+
+
+class Batch(NamedTuple):
+    """Observations of one shape."""
+
+    features: Tensor
+    log_prior: Tensor
+    cells: Tensor
+    observed: Tensor
+    weights: Tensor
+
+    @classmethod
+    def of(cls, observations: Sequence[Observation], prior: dict[str, float]) -> Self:
+        inputs = describe(np.array([each.payoffs for each in observations]), population_of(**prior))
+        observed = np.array([each.frequencies for each in observations])
+        # Past a few dozen people, how a study differs from others outweighs its sampling error.
+        sizes = np.array([each.sample_size for each in observations])
+        arrays = (*inputs, observed, np.minimum(sizes, TYPICAL_DECISIONS))
+        return cls(*(torch.from_numpy(array).float() for array in arrays))
+
+    def sample(self, count: int, total_weight: float) -> Self:
+        chosen = torch.multinomial(self.weights, count, replacement=True)
+        weights = torch.full((count,), total_weight / count)
+        return self._make([*(tensor[chosen] for tensor in self[:-1]), weights])
 
 
 class Examples:
-    """The actions of all the observations, end to end."""
-
     def __init__(self, observations: Sequence[Observation], prior: dict[str, float]) -> None:
-        def of_row_player(payoffs: np.ndarray) -> np.ndarray:
-            return np.concatenate(describe(payoffs, **prior), axis=2)[::2, : payoffs.shape[2]]
+        by_shape: dict[tuple[int, int], list[Observation]] = {}
+        for each in observations:
+            by_shape.setdefault(each.shape, []).append(each)
+        self._shapes = [Batch.of(alike, prior) for alike in by_shape.values()]
+        totals = np.array([float(shape.weights.sum()) for shape in self._shapes])
+        self._shares = (totals / totals.sum()).tolist()
+        self._roles = min(_ROLES_A_STEP, 4 * len(observations))
 
-        inputs = torch.from_numpy(np.concatenate(for_each(observations, of_row_player)))
-        self.features, self.log_prior = inputs[:, :-1], inputs[:, -1]
-        observed = np.concatenate([each.frequencies for each in observations])
-        self.observed = torch.from_numpy(observed).float()
-        self.lengths = torch.tensor([len(each.frequencies) for each in observations])
-        self.starts = self.lengths.cumsum(0) - self.lengths
-        # Past a few dozen people, how a study differs from others outweighs its sampling error.
-        sizes = torch.tensor([float(each.sample_size) for each in observations])
-        self.weights = sizes / (sizes + TYPICAL_DECISIONS)
-
-    def sample(self, count: int) -> tuple[Tensor, Tensor]:
-        """The actions of `count` random observations, and which of those each belongs to."""
-        chosen = torch.multinomial(self.weights, count, replacement=True)
-        lengths = self.lengths[chosen]
-        roles = torch.repeat_interleave(lengths)
-        offsets = self.starts[chosen] - (lengths.cumsum(0) - lengths)
-        return offsets[roles] + torch.arange(len(roles)), roles
+    def sample(self) -> Iterator[Batch]:
+        """One step's batches. A rare shape joins only some steps, with more weight when it does."""
+        for shape, share in zip(self._shapes, self._shares, strict=True):
+            due = share * self._roles
+            chance = min(due / _FEWEST_ROLES, 1)
+            if torch.rand(()) < chance:
+                affordable = max(2 * _MOST_CELLS // shape.cells[0].numel(), 1)
+                yield shape.sample(min(round(due / chance), affordable), share / chance)
 
 
 def fitted(
     start: PayoffNet | None, examples: Examples, recipe: Recipe, seed: int, label: str = ""
 ) -> PayoffNet:
-    """A trained copy of `start`, or of a fresh net. With a `label`, progress is shown."""
+    """A trained copy of `start`, or of a fresh net. With a `label`, progress is shown.
+
+    The feature ensemble decays toward `start`, or without one toward the bare prior.
+    """
     torch.manual_seed(seed)
-    network = deepcopy(start) if start else PayoffNet()
-    homes = [each.detach() * recipe.decays_to_start for each in network.parameters()]
-    optimiser = torch.optim.Adam(network.parameters(), fused=True)
-    rates = _learning_rates(recipe)
-    for rate in with_progress(rates, label) if label else rates:
-        optimiser.param_groups[0]["lr"] = rate
+    network = PayoffNet() if start is None else deepcopy(start)
+    parts = [list(part.parameters()) for part in (network.on_features, network.on_cells)]
+    homes = [each.detach() * (start is not None) for each in parts[0]]
+    optimiser = torch.optim.Adam([{"params": part} for part in parts], fused=True)
+    of_features, of_cells = optimiser.param_groups
+    paces = _paces(recipe.steps)
+    for pace in with_progress(paces, label) if label else paces:
+        of_features["lr"], of_cells["lr"] = pace * recipe.feature_rate, pace * recipe.cell_rate
         optimiser.zero_grad()
-        _loss(network, examples, recipe).backward()
+        for batch in examples.sample():
+            _loss(network, batch, recipe).backward()
         optimiser.step()
-        for parameter, home in zip(network.parameters(), homes, strict=True):
-            parameter.data.lerp_(home, rate * recipe.decay)
+        for parameter, home in zip(parts[0], homes, strict=True):
+            parameter.data.lerp_(home, of_features["lr"] * recipe.decay)
     return network
 
 
-@torch.no_grad()
-def predictions(network: PayoffNet, examples: Examples, trusts: Sequence[float]) -> Predictions:
-    """What the exported model will answer, given the trust in the net for each observation."""
-    roles = torch.repeat_interleave(examples.lengths)
-    learned = network(examples.features, examples.log_prior, roles).mean(dim=0)
-    blended = examples.log_prior.exp().lerp(learned, torch.tensor(trusts)[roles])
-    return np.split(blended.double().numpy(), examples.starts[1:].numpy())
+def _paces(steps: int) -> list[float]:
+    """The share of the full learning rate: a short warm-up, and then a cosine down to nothing."""
+    done = np.arange(1, steps + 1) / (steps + 1)
+    return np.minimum(10 * done, np.cos(done * np.pi / 2) ** 2).tolist()
 
 
-def _learning_rates(recipe: Recipe) -> list[float]:
-    """A short warm-up, and then a cosine down to nothing."""
-    done = np.arange(1, recipe.steps + 1) / (recipe.steps + 1)
-    return (recipe.learning_rate * np.minimum(10 * done, np.cos(done * np.pi / 2) ** 2)).tolist()
+def _loss(network: PayoffNet, batch: Batch, recipe: Recipe) -> Tensor:
+    """Each part and member learns alone. Each part has the loss that validated better for it."""
+    features = _disturbed(batch.features, network.on_features.members, recipe)
+    errors = network.on_features(features, batch.log_prior) - batch.observed
+    cells = batch.cells + recipe.cell_noise * torch.randn_like(batch.cells)
+    log_play = network.on_cells(cells).log_softmax(dim=1)
+    cell_weights = batch.weights * (_MOST_SAY / batch.weights.sum()).clamp(max=1)
+    squared_error = batch.weights @ errors.square().sum(dim=(0, 2))
+    return squared_error - cell_weights @ (batch.observed * log_play).sum(dim=1)
 
 
-def _loss(network: PayoffNet, examples: Examples, recipe: Recipe) -> Tensor:
-    """Squared error, which one surprising game sways less than it does log loss."""
-    count = min(recipe.roles_a_step, 4 * len(examples.lengths))
-    actions, roles = examples.sample(count)
-    features = examples.features[actions]
-    noisy = features + recipe.noise * _DISTURBED * torch.randn_like(features)
+def _disturbed(features: Tensor, members: int, recipe: Recipe) -> Tensor:
+    """With noise, and for each member and game without some features, in all of its actions."""
+    noisy = features + recipe.feature_noise * _DISTURBED * torch.randn_like(features)
     dropout = recipe.dropout * _DISTURBED
-    kept = (torch.rand(network.members, count, len(FEATURES)) >= dropout) / (1 - dropout)
-    play = network(noisy * kept.index_select(1, roles), examples.log_prior[actions], roles)
-    return (play - examples.observed[actions]).square().sum() / count
+    kept = torch.rand(members, len(features), 1, len(FEATURES)) >= dropout
+    return noisy * (kept / (1 - dropout))

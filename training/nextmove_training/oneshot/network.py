@@ -1,26 +1,27 @@
-"""The payoff net: an ensemble that corrects the cognitive hierarchy's log-odds of each action.
+"""The payoff net, whose two parts read a game in different ways and so make different mistakes.
 
-Every action of either player passes through the same layers, so the net fits any m×n game and
-relabelling the actions permutes its answer. What an action has to do with the others comes in
-through its features.
+One is the article's net, on the cells. The other is an ensemble that reads each action's
+behavioural features and corrects the cognitive hierarchy's log-odds of it. In both, every action
+passes through the same layers, so they fit any m×n game and relabelling permutes their answer.
 """
 
 from itertools import pairwise
 
+import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from nextmove.models.sessions import Feeds
 from nextmove.oneshot.features import FEATURES
 from nextmove_training.exporting import to_onnx
-
-MEMBERS, WIDTH = 8, 16
+from nextmove_training.oneshot.pooling_net import PoolingNet
 
 _INITIAL_GAINS = (0.5, 1.0, 0.1)
 
 
-class PayoffNet(nn.Module):
-    def __init__(self, members: int = MEMBERS, width: int = WIDTH) -> None:
+class FeatureEnsemble(nn.Module):
+    def __init__(self, members: int, width: int) -> None:
         super().__init__()
         self.members = members
         sizes = list(pairwise((len(FEATURES), width, width, 1)))
@@ -30,56 +31,61 @@ class PayoffNet(nn.Module):
         )
         self.biases = nn.ParameterList(torch.zeros(members, 1, width) for _ in sizes[:-1])
 
-    def forward(self, features: Tensor, log_prior: Tensor, roles: Tensor) -> Tensor:
-        """Each member's probability for each action, [members, actions].
-
-        The actions of many games lie end to end, and `roles` numbers the choice that each is
-        part of. `features` is [actions, FEATURES], or has a version of that for each member.
-        """
-        hidden = features.expand(self.members, -1, -1)
+    def forward(self, features: Tensor, log_prior: Tensor) -> Tensor:
+        """Each member's play [members, games, rows]. Each may have its own `features`."""
+        hidden = features.expand(self.members, -1, -1, -1).flatten(1, 2)
         for weight, bias in zip(self.weights, self.biases, strict=False):
             hidden = torch.baddbmm(bias, hidden, weight).relu()
-        return _softmax_within(roles, torch.bmm(hidden, self.weights[-1])[..., 0] + log_prior)
+        corrections = torch.bmm(hidden, self.weights[-1]).view(-1, *log_prior.shape[:2])
+        return (corrections + log_prior[..., 0]).softmax(dim=2)
 
 
-class _Folded(nn.Module):
-    """The members side by side in one wide net: serving pays for operators, not for zeros."""
+class PayoffNet(nn.Module):
+    def __init__(self, members: int = 8, width: int = 16, kernels: int = 32) -> None:
+        super().__init__()
+        self.on_features = FeatureEnsemble(members, width)
+        self.on_cells = PoolingNet(kernels)
+
+    @torch.no_grad()
+    def run(self, feeds: Feeds) -> list[np.ndarray]:
+        """What the exported graph gives for these inputs."""
+        inputs = {name: torch.from_numpy(array) for name, array in feeds.items()}
+        by_features = self.on_features(inputs["features"], inputs["log_prior"]).mean(dim=0)
+        return [by_features.numpy(), self.on_cells(inputs["cells"]).softmax(dim=1).numpy()]
+
+
+class _ForServing(nn.Module):
+    """The members side by side in one wide net: a small game pays for operators, not for zeros."""
 
     def __init__(self, network: PayoffNet) -> None:
         super().__init__()
-        first, *later = (weight.detach() for weight in network.weights)
+        first, *later = (weight.detach() for weight in network.on_features.weights)
         joined = [torch.hstack(tuple(first)), *(torch.block_diag(*each) for each in later)]
         self.weights = nn.ParameterList(joined)
-        self.biases = nn.ParameterList(bias.detach().flatten() for bias in network.biases)
+        self.biases = nn.ParameterList(b.detach().flatten() for b in network.on_features.biases)
+        self.on_cells = network.on_cells
 
-    def forward(self, features: Tensor, log_prior: Tensor) -> Tensor:
+    def forward(self, features: Tensor, log_prior: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
         hidden = features
         for weight, bias in zip(self.weights, self.biases, strict=False):
             hidden = (hidden @ weight + bias).relu()
-        return (hidden @ self.weights[-1] + log_prior).softmax(dim=1).mean(dim=2)
+        by_features = (hidden @ self.weights[-1] + log_prior).softmax(dim=1).mean(dim=2)
+        return by_features, self.on_cells(cells).softmax(dim=1)
 
 
 def export_graph(network: PayoffNet) -> bytes:
-    """An ONNX graph from what `features.describe` gives to `play` [roles, actions]."""
-    axes = ("roles", "actions")
+    """An ONNX graph from what `features.describe` gives to each part's play [games, rows]."""
     inputs = {
-        "features": (torch.zeros(4, 3, len(FEATURES)), axes),
-        "log_prior": (torch.zeros(4, 3, 1), axes),
+        "features": (torch.zeros(4, 3, len(FEATURES)), ("games", "rows")),
+        "log_prior": (torch.zeros(4, 3, 1), ("games", "rows")),
+        "cells": (torch.zeros(4, 3, 5, 2), ("games", "rows", "cols")),
     }
-    return to_onnx(_Folded(network), inputs, ["play"])
+    return to_onnx(_ForServing(network), inputs, ["by_features", "by_cells"])
 
 
 def load_network(content: bytes) -> PayoffNet:
     weights = safetensors.torch.load(content)
-    members, _, width = weights["weights.0"].shape
-    network = PayoffNet(members, width)
+    members, _, width = weights["on_features.weights.0"].shape
+    network = PayoffNet(members, width, kernels=len(weights["on_cells.first.bias"]))
     network.load_state_dict(weights)
     return network
-
-
-def _softmax_within(roles: Tensor, logits: Tensor) -> Tensor:
-    index = roles.expand_as(logits)
-    blank = logits.new_zeros(len(logits), int(roles[-1]) + 1)
-    largest = blank.scatter_reduce(1, index, logits.detach(), "amax", include_self=False)
-    odds = (logits - largest.gather(1, index)).exp()
-    return odds / blank.scatter_add(1, index, odds).gather(1, index)

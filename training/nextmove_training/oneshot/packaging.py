@@ -8,20 +8,19 @@ import numpy as np
 from nextmove.models.manifest import DataSource, OneShotEntry, SizeClass
 from nextmove.oneshot.features import FEATURES
 from nextmove.oneshot.game import size_of
-from nextmove.oneshot.model import size_class
 from nextmove_training.bundling import Trained, named_by_digest
 from nextmove_training.exporting import to_safetensors
-from nextmove_training.oneshot.baseline_fitting import Parameters
+from nextmove_training.oneshot.baseline_fitting import Textbook
 from nextmove_training.oneshot.network import PayoffNet, export_graph
 from nextmove_training.oneshot.observations import Observation
 
-PRIOR = "cognitive_hierarchy"
-
-_SMALLEST = (1, 2, 3, 4, 8, 32)
-_HALF_TRUSTED = 50
-"""The number of observed roles of one size at which the net and its prior have an equal say."""
+_SMALLEST = (1, 4, 6, 9, 10, 50, 1000)
+"""In cells. 2×2 and 3×3 games each have a class to themselves."""
+_HALF_TRUSTED = 65
+"""The observed roles of one size at which the net and the textbook model have an equal say."""
 _FROM_OTHER_SIZES = 0.02
-"""What a role in a game of another size is worth as evidence."""
+"""What a role in a game of another size is worth. Features carry over, and cells do not."""
+_MOST_FROM_CELLS = 0.3
 
 
 def size_classes(
@@ -31,21 +30,18 @@ def size_classes(
     counts = np.bincount([_index_of(size_of(o.shape)) for o in observations], None, len(_SMALLEST))
     for each in earlier:
         counts[_index_of(each.smallest)] += each.observed
-    evidence = counts + _FROM_OTHER_SIZES * (counts.sum() - counts)
-    trust = (evidence / (evidence + _HALF_TRUSTED)).round(3)
+    learned = _trust(counts + _FROM_OTHER_SIZES * (counts.sum() - counts)).round(3)
+    from_cells = (_MOST_FROM_CELLS * _trust(counts)).round(3)
+    shares = np.column_stack([learned - from_cells, from_cells, 1 - learned]).round(3).tolist()
     return [
-        SizeClass(smallest=smallest, observed=counts[index], trust=trust[index])
-        for index, smallest in enumerate(_SMALLEST)
+        SizeClass(smallest=smallest, observed=count, shares=tuple(share))
+        for smallest, count, share in zip(_SMALLEST, counts.tolist(), shares, strict=True)
     ]
-
-
-def trusts(sizes: Sequence[SizeClass], observations: Sequence[Observation]) -> list[float]:
-    return [size_class(size_of(each.shape), sizes).trust for each in observations]
 
 
 def package(
     network: PayoffNet,
-    baselines: Parameters,
+    textbook: Textbook,
     sizes: list[SizeClass],
     sources: list[DataSource],
 ) -> Trained[OneShotEntry]:
@@ -59,9 +55,9 @@ def package(
         files=files,
         features=list(FEATURES),
         training_data=sources,
-        prior=baselines[PRIOR],
+        prior=textbook.prior,
         sizes=sizes,
-        baselines=baselines,
+        baselines=textbook.baselines,
     )
     return Trained(entry, contents)
 
@@ -70,6 +66,10 @@ def source_of(name: str, licence: str, observations: Sequence[Observation]) -> D
     counted = [each.decisions for each in observations if each.decisions]
     decisions = round(sum(counted)) if len(counted) == len(observations) else None
     return DataSource(name=name, licence=licence, decisions=decisions)
+
+
+def _trust(evidence: np.ndarray) -> np.ndarray:
+    return 1 - 1 / (1 + (evidence / _HALF_TRUSTED) ** 2)
 
 
 def _index_of(size: int) -> int:

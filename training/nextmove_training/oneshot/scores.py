@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nextmove.oneshot.baselines import BASELINES
-from nextmove.oneshot.model import OneShotModel
+from nextmove.oneshot.chooser import Chooser
 from nextmove_training.metrics import Estimate
 from nextmove_training.oneshot.observations import Observation, for_each
 
@@ -33,28 +33,30 @@ SMALLEST_PROBABILITY = 1e-7
 _DRAWS = 1000
 
 
-def predict(model: OneShotModel, observations: Sequence[Observation]) -> Predictions:
-    return for_each(observations, lambda payoffs: model.play(payoffs)[0])
-
-
-def predict_baseline(
-    name: str, parameters: dict[str, float], observations: Sequence[Observation]
-) -> Predictions:
-    """NaN for a game that is too costly for this baseline."""
-    return for_each(observations, lambda payoffs: BASELINES[name](payoffs, **parameters)[0])
+def predict(chooser: Chooser, observations: Sequence[Observation]) -> Predictions:
+    return for_each(observations, chooser.row_player)
 
 
 def predict_baselines(
     parameters: dict[str, dict[str, float]], observations: Sequence[Observation]
 ) -> dict[str, Predictions]:
-    names = [name for name in TITLES if name in parameters]
-    return {name: predict_baseline(name, parameters[name], observations) for name in names}
+    """NaN for a game that is too costly for a baseline."""
+
+    def by(name: str) -> Predictions:
+        return for_each(observations, lambda games: BASELINES[name](games, **parameters[name])[0])
+
+    return {name: by(name) for name in TITLES if name in BASELINES}
+
+
+def surprise(predicted: np.ndarray, observed: np.ndarray) -> np.ndarray:
+    """Each action's part of the log loss."""
+    return -observed * np.log(np.maximum(predicted, SMALLEST_PROBABILITY))
 
 
 def log_losses(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
     """For each observation, the mean loss of its decisions in nats."""
     observed = np.concatenate([each.frequencies for each in observations])
-    losses = -observed * np.log(np.maximum(np.concatenate(predicted), SMALLEST_PROBABILITY))
+    losses = surprise(np.concatenate(predicted), observed)
     return np.add.reduceat(losses, np.cumsum([0, *map(len, predicted)])[:-1])
 
 

@@ -9,10 +9,21 @@ import numpy as np
 from nextmove.models.manifest import OneShotEntry
 from nextmove_training.bundling import Trained
 from nextmove_training.datasets import oneshot as data
-from nextmove_training.oneshot.baseline_fitting import BaselineFitter
+from nextmove_training.metrics import Estimate
+from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
 from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
 from nextmove_training.oneshot.observations import Observation
-from nextmove_training.oneshot.packaging import PRIOR, package, size_classes, source_of
+from nextmove_training.oneshot.packaging import package, size_classes, source_of
+from nextmove_training.oneshot.scores import METRICS
+from nextmove_training.report.experiment import published_sections
+
+_HEADLINES = (
+    ("cs236r", "summed_squared_error"),
+    ("cs236r", "accuracy"),
+    ("zhu", "mean_squared_error"),
+    ("bogota", "log_loss"),
+    ("new-studies", "log_loss"),
+)
 
 
 class Corpus:
@@ -41,15 +52,18 @@ class Corpus:
 
 
 def train_shipped(folder: Path, seed: int = 0) -> Trained[OneShotEntry]:
-    return train_without(Corpus(folder), [], seed, "Payoff net")
+    """With the scores that are published for the recipe, if it had all of the recipe's data."""
+    corpus = Corpus(folder)
+    trained = train_without(corpus, [], seed, "Payoff net")
+    return trained.with_scores(_published_scores()) if corpus.bogota else trained
 
 
 def train_without(
     corpus: Corpus, tests: Collection[Observation], seed: int = 0, label: str = ""
 ) -> Trained[OneShotEntry]:
     observations = corpus.apart_from(tests)
-    baselines = corpus.baselines.fit(observations, by_study=True)
-    network = fitted(None, Examples(observations, baselines[PRIOR]), Recipe(), seed, label)
+    textbook = Textbook.fitted(corpus.baselines, observations)
+    network = fitted(None, Examples(observations, textbook.prior), Recipe(), seed, label)
     sources = [
         source_of(name, licence, study)
         for name, licence, study in (
@@ -59,7 +73,17 @@ def train_without(
         )
         if study
     ]
-    return package(network, baselines, size_classes(observations), sources)
+    return package(network, textbook, size_classes(observations), sources)
+
+
+def _published_scores() -> dict[str, float]:
+    sections, figures = published_sections(), {}
+    for name, metric in _HEADLINES:
+        table = sections[f"oneshot-{name}"].tables[0]
+        estimate = dict(zip(table.columns, table.rows[0], strict=True))[METRICS[metric]]
+        assert isinstance(estimate, Estimate)
+        figures[f"{name.replace('-', '_')}_{metric}"] = estimate.value
+    return figures
 
 
 def _once_each(observations: list[Observation]) -> list[Observation]:
