@@ -61,8 +61,11 @@ def cognitive_hierarchy(
 
 
 BASELINES: dict[str, Callable[..., Play]] = {
-    baseline.__name__: baseline
-    for baseline in (uniform, nash, level_k, logit_qre, cognitive_hierarchy)
+    "uniform": uniform,
+    "nash": nash,
+    "level_k": level_k,
+    "logit_qre": logit_qre,
+    "cognitive_hierarchy": cognitive_hierarchy,
 }
 
 

@@ -1,4 +1,4 @@
-"""Out-of-sample predictions of the shipped recipe, through the exported graph and the served code."""
+"""Out-of-sample predictions of the shipped recipe, through the code that serves it."""
 
 from collections import defaultdict
 from collections.abc import Sequence

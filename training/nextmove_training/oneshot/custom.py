@@ -27,6 +27,7 @@ FINE_TUNING = (
 """From gentle to thorough. Held-out games choose among them."""
 
 _FOLDS = 4
+_ENOUGH_FOR_BASELINES = 5000
 
 
 def bundle_from_scratch(
@@ -34,7 +35,9 @@ def bundle_from_scratch(
 ) -> tuple[Bundle, str]:
     """A one-shot model from `observations` alone beside the rest of `base`, and a summary."""
     games = _enough_games(observations)
-    textbook = Textbook.fitted(BaselineFitter(observations), observations)
+    drawn = np.random.default_rng(seed).permutation(len(observations))[:_ENOUGH_FOR_BASELINES]
+    sample = [observations[position] for position in drawn]
+    textbook = Textbook.fitted(BaselineFitter(sample), sample)
     network = fitted(None, Examples(observations, textbook.prior), Recipe(), seed, "Payoff net")
     trained = package(network, textbook, size_classes(observations), [_source(observations)])
     summary = f"Trained a new one-shot model on {games.max() + 1:,} distinct games"

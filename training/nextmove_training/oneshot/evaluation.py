@@ -14,7 +14,7 @@ from nextmove_training.oneshot import scores
 from nextmove_training.oneshot.files import read_observations
 from nextmove_training.oneshot.observations import Observation, distinct_games
 from nextmove_training.oneshot.scores import METRICS, MODEL, TITLES, Predictions
-from nextmove_training.report.section import Plot, Section, Series, Table
+from nextmove_training.report.section import Cell, Plot, Section, Series, Table
 
 
 def evaluate_games(paths: Sequence[Path], bundle: Bundle) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def evaluate_games(paths: Sequence[Path], bundle: Bundle) -> dict[str, Any]:
 
 
 def evaluation_section(result: dict[str, Any]) -> Section:
-    rows = [
+    rows: list[list[Cell]] = [
         [TITLES[name], *(Estimate(**measured[metric]) for metric in METRICS)]
         for name, measured in result["scores"].items()
     ]

@@ -58,7 +58,7 @@ class Batch(NamedTuple):
     def sample(self, count: int, total_weight: float) -> Self:
         chosen = torch.multinomial(self.weights, count, replacement=True)
         weights = torch.full((count,), total_weight / count)
-        return self._make([*(tensor[chosen] for tensor in self[:-1]), weights])
+        return type(self)(*(tensor[chosen] for tensor in self))._replace(weights=weights)
 
 
 class Examples:

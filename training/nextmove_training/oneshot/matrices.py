@@ -63,14 +63,19 @@ class _Block:
 
     def labels(self) -> dict[str, list[str]]:
         """The cells left of the block and above it, where they name each of its actions."""
-        sheet = self.sheet
-        left = sheet.texts[self.rows, : self.cols[0]].T
-        above = sheet.texts[: self.rows[0], self.cols]
+        sheet, top, left = self.sheet, self.rows[0], self.cols[0]
+        beside, above = np.s_[self.rows, :left], np.s_[:top, self.cols]
         nearest = {
-            "row_actions": next((line for line in left[::-1] if any(line)), [""]),
-            "col_actions": next((line for line in above[::-1] if any(line)), [""]),
+            "row_actions": _nearest(sheet.texts[beside].T, sheet.is_number[beside].T),
+            "col_actions": _nearest(sheet.texts[above], sheet.is_number[above]),
         }
-        return {field: list(line) for field, line in nearest.items() if all(line)}
+        return {field: line for field, line in nearest.items() if line and all(line)}
+
+    def has_crossed_labels(self) -> bool:
+        """Words down its side and labels along its top, with an empty corner between them."""
+        sheet, top, left = self.sheet, self.rows[0] - 1, self.cols[0] - 1
+        is_worded = len(self.labels()) == 2 and not sheet.is_number[self.rows, left].any()
+        return is_worded and not sheet.is_filled[top, left]
 
 
 def looks_like_matrix(grids: list[Grid]) -> bool:
@@ -80,7 +85,11 @@ def looks_like_matrix(grids: list[Grid]) -> bool:
     if any(_LOG_HEADING.search(cell) for grid in grids for row in grid.texts(10) for cell in row):
         return False
     sheets = [_Sheet(grid) for grid in grids]
-    if _mostly_pairs(sheets) or len(_number_blocks(sheets)) == 2:
+    blocks = _number_blocks(sheets)
+    shapes = {(len(block.rows), len(block.cols)) for block in blocks}
+    if len(blocks) == 2 and len(shapes) == 1:
+        return True
+    if _mostly_pairs(sheets) or (blocks and blocks[0].has_crossed_labels()):
         return True
     return all(each.is_number.any() and each.is_number[each.is_filled].all() for each in sheets)
 
@@ -148,6 +157,14 @@ def _from_two_matrices(first: _Block, second: _Block) -> dict[str, Any]:
     }
 
 
+def _nearest(lines: np.ndarray, is_number: np.ndarray) -> list[str]:
+    """The last line that has text, unless it is numbers past a gap: those are the other matrix."""
+    for index in np.flatnonzero((lines != "").any(axis=1))[-1:]:
+        if index == len(lines) - 1 or not is_number[index].any():
+            return list(lines[index])
+    return []
+
+
 def _is_titled(block: _Block, role: str) -> bool:
     top, left = block.rows[0], block.cols[0]
     corner = block.sheet.texts[max(top - 2, 0) : top, max(left - 1, 0) : left + 1]
@@ -192,4 +209,4 @@ def _without_numbered_labels(block: _Block) -> _Block:
 
 
 def _all_but_first(is_filled: np.ndarray) -> bool:
-    return len(is_filled) > 2 and not is_filled[0] and is_filled[1:].all()
+    return len(is_filled) > 2 and not is_filled[0] and bool(is_filled[1:].all())

@@ -50,7 +50,7 @@ def for_each(
     observations: Sequence[Observation], compute: Callable[[np.ndarray], Sequence | np.ndarray]
 ) -> list:
     """Each observation's result from `compute`, which takes games of one shape, stacked."""
-    results = {}
+    results: dict[int, object] = {}
     for run in runs_of_one_shape(each.shape for each in observations):
         computed = compute(np.array([observations[position].payoffs for position in run]))
         results.update(zip(run, computed, strict=True))

@@ -4,6 +4,7 @@ Four pointwise layers read the two payoff matrices. Between layers, each feature
 along its rows and along its columns, and the next layer reads those beside the map itself.
 """
 
+from collections.abc import Callable
 from typing import Literal
 
 import torch
@@ -12,7 +13,7 @@ from torch import Tensor, nn
 Pooling = Literal["average", "max"]
 
 _ROWS, _COLS = 1, 2
-_POOLS = {"average": torch.mean, "max": torch.amax}
+_POOLS: dict[Pooling, Callable[..., Tensor]] = {"average": torch.mean, "max": torch.amax}
 _LOGIT_SCALE = 3.0
 
 

@@ -58,7 +58,7 @@ def record_of(stated: object, place: str) -> Record:
     with placed(place):
         if not isinstance(stated, dict):
             raise InvalidInputError("should be a JSON object with row_payoffs and col_payoffs")
-        fields = {_KNOWN.get(key(name), name): value for name, value in stated.items()}
+        fields = {_KNOWN.get(key(name), str(name)): value for name, value in stated.items()}
         if len(fields) < len(stated):
             raise InvalidInputError("a field is given twice, in two spellings")
         request = _REQUEST.from_python(_part(fields, DistributionRequest))

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from nextmove_training.datasets import oneshot as data
+from nextmove_training.oneshot.cross_validation import (
+    consecutive_blocks,
+    folds_by_game,
+    folds_by_study,
+)
+from nextmove_training.oneshot.shipped import Corpus
+
+
+@pytest.fixture(scope="module")
+def corpus(data_folder):
+    if not (data_folder / data.BOGOTA).is_file():
+        pytest.skip("the data folder has no oneshot/prepared")
+    return Corpus(data_folder)
+
+
+@pytest.mark.parametrize(("study", "file"), [("zhu", "zhu2025"), ("cs236r", "cs236r")])
+def test_the_upstream_files_give_the_prepared_games(corpus, data_folder, study, file):
+    prepared = data.load_prepared(data_folder, f"oneshot/prepared/{file}.jsonl")
+    for loaded, expected in zip(getattr(corpus, study), prepared, strict=True):
+        assert (loaded.game, loaded.decisions) == (expected.game, expected.decisions)
+        assert np.array_equal(loaded.payoffs, expected.payoffs)
+        assert np.allclose(loaded.frequencies, expected.frequencies)
+
+
+@pytest.mark.parametrize(
+    ("study", "games", "decisions"), [("zhu", 1208, 93_460), ("bogota", 142, 13_841)]
+)
+def test_the_studies_have_their_published_sizes(corpus, study, games, decisions):
+    observations = getattr(corpus, study)
+    assert len({each.game for each in observations}) == games
+    assert sum(each.decisions for each in observations) == decisions
+
+
+def test_the_misprinted_game_and_repeated_observations_are_not_learned_from(corpus):
+    learned = [each.game for each in corpus.apart_from([]) if each.source == "cs236r"]
+    assert data.MISPRINTED not in learned
+    assert len(learned) == 250 - 48 - 1
+
+
+def test_no_fold_learns_from_a_game_equal_to_one_of_its_own(corpus, data_folder):
+    groups = data.load_overlap(data_folder)
+
+    def marks(observations):
+        return {mark for each in observations for mark in (each.game, *groups.get(each.game, ()))}
+
+    folds = [
+        *consecutive_blocks(corpus.cs236r),
+        *folds_by_game(corpus.zhu),
+        *folds_by_study(corpus.bogota),
+        *(data.load_prepared(data_folder, name) for name in data.TESTING_ONLY.values()),
+    ]
+    for fold in folds:
+        training = corpus.apart_from(fold)
+        assert len(training) > 2500
+        assert marks(training).isdisjoint(marks(fold))
