@@ -33,9 +33,9 @@ def tournament(_: Path, opponents: int = 2000) -> Section:
         text=(
             "This is a simulation, not a trial with people. In each of the six games of Dal Bó and "
             f"Fréchette (2011), {opponents:,} opponents are drawn from the strategy shares that "
-            f"they estimated. Each plays {MATCHES} matches, and the other move {TREMBLE:.0%} of "
-            "the time. The bot is told the game and the moves so far. The informed player is told "
-            "each opponent's strategy.\n\n"
+            f"they estimated. Each plays {MATCHES} matches, and makes the wrong move "
+            f"{TREMBLE:.0%} of the time. The bot is told the game and the moves so far. The "
+            "informed player is told each opponent's strategy.\n\n"
             "All meet the same opponents, match lengths and trembles. Figures are points a round, "
             "with 95% intervals from resampling the opponents."
         ),
@@ -82,7 +82,7 @@ def _three(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return payoffs[..., 0], payoffs[..., 1:-1].max(axis=-1), payoffs[..., -1]
 
 
-def stand_ins(folder: Path, runs: int = 40) -> Section:
+def stand_ins(folder: Path, runs: int = 120) -> Section:
     model, rng = Predictor(device="cpu").repeated, np.random.default_rng(_SEED)
     sessions = lab_sessions(load_dbf2011(folder))
     rows: list[list[Cell]] = []
@@ -101,8 +101,8 @@ def stand_ins(folder: Path, runs: int = 40) -> Section:
             f"Each of the {len(sessions)} sessions of Dal Bó and Fréchette (2011) is played again "
             f"{runs} times by stand-ins alone, who start as newcomers and are paired at random for "
             "each match. Only the game, the number of players and the match lengths are taken from "
-            "the session. The model was trained on this study among others, so this shows that "
-            "its errors do not build up over a session, and not that it carries to a new study.\n\n"
+            "the session. The model was trained on this study among others, so this shows how "
+            "far its errors build up over a session, and not how it does in a new laboratory.\n\n"
             "The change is from the first third of a session's matches to the last. The brackets "
             "hold 95% of the runs."
         ),
