@@ -7,11 +7,12 @@ known, so every row is still a real person's choice.
 import numpy as np
 import polars as pl
 
-from nextmove.repeated.features import FEATURES, GROUPS
+from nextmove.repeated.features import FEATURES
 from nextmove_training.logs.columns import PLAYER
 from nextmove_training.logs.replay import features_of
+from nextmove_training.repeated.long_matches import as_one_long_match
 
-_PAST_UNKNOWN, _PAST_CUT, _PAST_UNDIVIDED = 0.25, 0.08, 0.08
+_PAST_UNKNOWN, _PAST_CUT, _PAST_UNDIVIDED = 0.25, 0.08, 0.25
 """Shares of players seen with no earlier matches, with only some, and as if in one long match."""
 _CUT_CHANCE = 0.15
 
@@ -27,12 +28,7 @@ would serve as the name of a laboratory."""
 
 _OF_PAYOFFS = [FEATURES.index(name) for name in ("gain", "loss", "basin_of_defection")]
 _PAYOFFS_KNOWN = FEATURES.index("payoffs_known")
-_OF_EARLIER_MATCHES = [
-    FEATURES.index(name)
-    for group in ("past", "openings", "last_match", "lessons", "unravelling")
-    for name in GROUPS[group]
-]
-_PAST_KNOWN, _NEWCOMER = FEATURES.index("past_known"), FEATURES.index("newcomer")
+_PAST_KNOWN = FEATURES.index("past_known")
 
 
 def random_view(decisions: pl.DataFrame, rng: np.random.Generator) -> np.ndarray:
@@ -58,19 +54,10 @@ def random_view(decisions: pl.DataFrame, rng: np.random.Generator) -> np.ndarray
             automated=pl.col("automated") | (rng.random(len(decisions)) < _MOVE_UNRECORDED),
         )
     )
-    _as_one_long_match(features, (fate > 1 - _PAST_UNDIVIDED) & (decisions["round"] > 2).to_numpy())
-    blur = rng.normal(0, _PAYOFF_BLUR, (len(features), len(_OF_PAYOFFS)))
-    features[:, _OF_PAYOFFS] += (
-        blur * features[:, [_PAYOFFS_KNOWN]] * (1 - features[:, [_PAST_KNOWN]])
-    )
+    as_one_long_match(features, fate > 1 - _PAST_UNDIVIDED)
+    spread = _PAYOFF_BLUR * features[:, [_PAYOFFS_KNOWN]] * (1 - features[:, [_PAST_KNOWN]])
+    features[:, _OF_PAYOFFS] += spread * rng.normal(size=(len(features), len(_OF_PAYOFFS)))
     return features
-
-
-def _as_one_long_match(features: np.ndarray, rows: np.ndarray) -> None:
-    """Keep the player's long record but hide that it spans matches: no study has 200-round ones."""
-    chosen = np.flatnonzero(rows)
-    features[np.ix_(chosen, _OF_EARLIER_MATCHES)] = 0
-    features[np.ix_(chosen[::2], [_PAST_KNOWN, _NEWCOMER])] = 1
 
 
 def _numbers(decisions: pl.DataFrame, columns: list[str]) -> np.ndarray:
