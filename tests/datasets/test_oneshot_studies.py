@@ -41,6 +41,13 @@ def test_the_misprinted_game_and_repeated_observations_are_not_learned_from(corp
     assert len(learned) == 250 - 48 - 1
 
 
+def test_fingerprints_find_every_overlap_within_cs236r(corpus, data_folder):
+    groups, fingerprints = data.load_overlap(data_folder), {}
+    for each in corpus.cs236r:
+        for group in groups.get(each.game, ()):
+            assert fingerprints.setdefault(group, each.fingerprint) == each.fingerprint
+
+
 def test_no_fold_learns_from_a_game_equal_to_one_of_its_own(corpus, data_folder):
     groups = data.load_overlap(data_folder)
 

@@ -1,6 +1,7 @@
 """The predicted play of games of one shape: the payoff net, and the textbook model behind it."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Chooser:
         self._run_net = run_net
         self._prior = population_of(**prior)
         self._fallback = population_of(**fallback)
-        self._sizes = sizes
+        self.size_class = lru_cache(maxsize=1024)(partial(_class_of, sizes))
 
     def row_player(self, payoffs: np.ndarray) -> np.ndarray:
         inputs = dict(zip(INPUTS, describe(payoffs, self._prior), strict=True))
@@ -49,9 +50,9 @@ class Chooser:
         play = self.row_player(np.concatenate((payoffs, swapped)))
         return play[:games], play[games:]
 
-    def size_class(self, shape: Shape) -> SizeClass:
-        size = size_of(shape)
-        return [each for each in self._sizes if each.smallest <= size][-1]
+
+def _class_of(sizes: Sequence[SizeClass], shape: Shape) -> SizeClass:
+    return [each for each in sizes if each.smallest <= size_of(shape)][-1]
 
 
 @compiled

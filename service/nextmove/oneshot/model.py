@@ -29,7 +29,8 @@ class OneShotModel:
         self.entry = entry = oneshot_entry(bundle)
         graph = runtime.load("oneshot", bundle.file(entry, "graph"))
         fallback = entry.baselines[TEXTBOOK_MODEL]
-        self.chooser = Chooser(graph.run, entry.prior, fallback, entry.sizes)
+        # `run` is looked up at each call, so that the GPU check can put a stopwatch on it.
+        self.chooser = Chooser(lambda feeds: graph.run(feeds), entry.prior, fallback, entry.sizes)
 
     def predict(self, requests: Sequence[DistributionRequest]) -> list[DistributionAnswer]:
         games = games_of(requests)
