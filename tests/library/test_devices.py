@@ -46,7 +46,7 @@ class StandIn:
         if self.is_broken:
             raise RuntimeError("CUDA failure 2: out of memory")
         self.calls.append(len(next(iter(feeds.values()))))
-        return [output * (1 - self.error) for output in session.run(None, feeds)]
+        return [output ** (1 + self.error) for output in session.run(None, feeds)]
 
     def seconds(self, run, feeds):
         items = len(run(feeds)[0])

@@ -2,7 +2,7 @@
 
 import sys
 
-from nextmove.cli import data, files, research, serve, train_games, train_moves  # noqa: F401
+from nextmove.cli import data, files, research, serve, train_games, train_moves, train_shipped  # noqa: F401
 from nextmove.cli.app import app
 from nextmove.errors import NextmoveError
 

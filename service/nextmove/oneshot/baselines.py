@@ -9,8 +9,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from nextmove.compiling import compiled
 from nextmove.oneshot import hierarchy
-from nextmove.oneshot.hierarchy import LEVELS, compiled, level_shares, views_of
+from nextmove.oneshot.hierarchy import LEVELS, level_shares, views_of
 from nextmove.oneshot.logit import logit_equilibria
 from nextmove.oneshot.nash import traced_equilibrium
 

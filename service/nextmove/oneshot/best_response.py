@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from nextmove.oneshot.hierarchy import compiled, expected, extremes, views_of
+from nextmove.compiling import compiled
+from nextmove.oneshot.hierarchy import expected, extremes, views_of
 
 _TIE = 1e-6
 """Expected payoffs this close, as a share of the player's stakes, differ only by rounding."""

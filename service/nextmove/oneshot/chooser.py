@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from nextmove.compiling import compiled
 from nextmove.models.manifest import SizeClass
 from nextmove.models.sessions import Run
 from nextmove.oneshot.features import INPUTS, describe
@@ -12,7 +13,6 @@ from nextmove.oneshot.game import Shape, size_of
 from nextmove.oneshot.hierarchy import (
     Population,
     cognitive_hierarchy,
-    compiled,
     population_of,
     views_of,
 )

@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
+from nextmove.compiling import compiled
 from nextmove.oneshot.hierarchy import (
     Population,
     cognitive_hierarchy,
-    compiled,
     expected,
     extremes,
     quantal,

@@ -6,10 +6,9 @@ payoffs first and all payoffs on one scale from 0 to 1.
 
 import math
 
-import numba
 import numpy as np
 
-compiled = numba.njit(cache=True, error_model="numpy", nogil=True)
+from nextmove.compiling import compiled
 
 LEVELS = 6
 

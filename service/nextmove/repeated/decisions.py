@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from nextmove.compiling import compiled
 from nextmove.errors import InvalidInputError
-from nextmove.repeated.compiling import compiled
 from nextmove.repeated.features import blank_features, write_features, write_profile
 from nextmove.repeated.state import MATCH, RECORD, has_refused
 from nextmove.repeated.strategies import STRATEGIES, write_posterior

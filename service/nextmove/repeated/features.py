@@ -6,7 +6,7 @@ or a count far past the training data looks like a merely large one. Unknown is 
 
 import numpy as np
 
-from nextmove.repeated.compiling import compiled
+from nextmove.compiling import compiled
 from nextmove.repeated.profile import RATES, TYPICAL_RATES, shrunk_rate
 from nextmove.repeated.state import (
     CC,

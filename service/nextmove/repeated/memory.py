@@ -6,8 +6,8 @@ import zlib
 
 import numpy as np
 
+from nextmove.compiling import compiled
 from nextmove.errors import InvalidInputError
-from nextmove.repeated.compiling import compiled
 from nextmove.repeated.state import FIRST_LEAN_FIELD, RECORD
 
 PREFIX = "m1."

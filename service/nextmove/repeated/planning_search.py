@@ -4,7 +4,7 @@ from typing import get_args
 
 import numpy as np
 
-from nextmove.repeated.compiling import compiled
+from nextmove.compiling import compiled
 from nextmove.repeated.features import blank_features, write_features
 from nextmove.repeated.game import CONDITIONS
 from nextmove.repeated.planning_schema import Objective

@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from nextmove.repeated.compiling import compiled
+from nextmove.compiling import compiled
 from nextmove.repeated.schema import Profile
 
 RATES = tuple(Profile.__annotations__)

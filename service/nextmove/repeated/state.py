@@ -6,7 +6,7 @@ A tally is a pair of counts, [no, yes]. A lean runs from -1 (defects) through 0 
 
 import numpy as np
 
-from nextmove.repeated.compiling import compiled
+from nextmove.compiling import compiled
 from nextmove.repeated.strategies import COOPERATES, NEXT_STATE, STRATEGIES
 
 DEFECT, COOPERATE, REFUSED, UNKNOWN = 0.0, 1.0, -1.0, -2.0

@@ -6,7 +6,7 @@ side with two rounds of defection, and then cooperates again.
 
 import numpy as np
 
-from nextmove.repeated.compiling import compiled
+from nextmove.compiling import compiled
 
 STRATEGIES = ("ALLD", "ALLC", "GRIM", "TFT", "WSLS", "T2")
 

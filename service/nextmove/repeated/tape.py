@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nextmove import limits
+from nextmove.compiling import compiled
 from nextmove.errors import InvalidInputError, TooLargeError
-from nextmove.repeated.compiling import compiled
 from nextmove.repeated.game import CONDITIONS, CONTEXT, Rules, rules_of
 from nextmove.repeated.memory import decode_memory
 from nextmove.repeated.schema import EarlierMatch, PlayerRequest

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from nextmove import limits
+from nextmove.compiling import compiled
 from nextmove.errors import TooLargeError
-from nextmove.repeated.compiling import compiled
 from nextmove.repeated.decisions import profile_inputs
 from nextmove.repeated.features import WIDTH, blank_features, write_features
 from nextmove.repeated.game import CONDITIONS, MODES, Rules

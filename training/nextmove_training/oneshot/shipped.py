@@ -9,13 +9,12 @@ import numpy as np
 from nextmove.models.manifest import OneShotEntry
 from nextmove_training.bundling import Trained
 from nextmove_training.datasets import oneshot as data
-from nextmove_training.metrics import Estimate
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
 from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
 from nextmove_training.oneshot.observations import Observation
 from nextmove_training.oneshot.packaging import package, size_classes, source_of
 from nextmove_training.oneshot.scores import METRICS
-from nextmove_training.report.experiment import published_sections
+from nextmove_training.report.experiment import published_score
 
 _HEADLINES = (
     ("cs236r", "summed_squared_error"),
@@ -77,13 +76,10 @@ def train_without(
 
 
 def _published_scores() -> dict[str, float]:
-    sections, figures = published_sections(), {}
-    for name, metric in _HEADLINES:
-        table = sections[f"oneshot-{name}"].tables[0]
-        estimate = dict(zip(table.columns, table.rows[0], strict=True))[METRICS[metric]]
-        assert isinstance(estimate, Estimate)
-        figures[f"{name.replace('-', '_')}_{metric}"] = estimate.value
-    return figures
+    return {
+        f"{name.replace('-', '_')}_{metric}": published_score(f"oneshot-{name}", METRICS[metric])
+        for name, metric in _HEADLINES
+    }
 
 
 def _once_each(observations: list[Observation]) -> list[Observation]:

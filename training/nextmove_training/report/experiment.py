@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from nextmove_training.metrics import Estimate
 from nextmove_training.report.section import Section
 
 AREAS = ("repeated", "paper", "oneshot", "bots")
@@ -38,3 +39,11 @@ def publish(name: str, section: Section) -> None:
     stated = section.model_dump_json(exclude_defaults=True)
     rounded = json.loads(stated, parse_float=lambda text: round(float(text), _STORED_DECIMALS))
     (PUBLISHED / f"{name}.json").write_text(json.dumps(rounded) + "\n", encoding="utf-8")
+
+
+def published_score(experiment: str, column: str) -> float:
+    """An experiment's headline: the figure in `column` of its first table's first row."""
+    table = Section.model_validate_json((PUBLISHED / f"{experiment}.json").read_bytes()).tables[0]
+    estimate = table.rows[0][list(table.columns).index(column)]
+    assert isinstance(estimate, Estimate)
+    return estimate.value

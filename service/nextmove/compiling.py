@@ -1,4 +1,4 @@
-"""Compiling the repeated-game kernels with numba, cached on disk."""
+"""Compiling kernels with numba, cached on disk."""
 
 import hashlib
 from collections.abc import Callable
@@ -10,14 +10,13 @@ import numba
 FunctionT = TypeVar("FunctionT", bound=Callable)
 
 _PACKAGE = Path(__file__).parent
-_SHARED_SOURCES = ("game", "strategies", "state", "profile", "features", "tape", "planning_tree")
 
 
 def _cache_folder() -> str:
-    # numba checks only a kernel's own file, and would keep stale copies of the ones that it calls.
-    sources = b"".join((_PACKAGE / f"{name}.py").read_bytes() for name in _SHARED_SOURCES)
-    root = Path(numba.config.CACHE_DIR or _PACKAGE / "__pycache__")
-    return str(root / f"kernels-{hashlib.sha256(sources).hexdigest()[:12]}")
+    # numba checks only a kernel's own file, and keeps stale copies of what it uses from others.
+    paths = sorted([*_PACKAGE.glob("repeated/*.py"), *_PACKAGE.glob("oneshot/*.py")])
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+    return str(Path(numba.config.CACHE_DIR or _PACKAGE / "__pycache__", f"kernels-{digest[:12]}"))
 
 
 _CACHE_FOLDER = _cache_folder()
