@@ -3,7 +3,7 @@
 import pytest
 
 from nextmove_training.logs.options import LogOptions
-from nextmove_training.logs.reading import read_log
+from nextmove_training.logs.reading import read_log, read_logs_with_notes
 from nextmove_training.metrics import fit_memory_one
 
 HEADER = "player,match,round,move,partner_move"
@@ -201,3 +201,21 @@ def test_a_published_study_reads_with_options_alone(data_folder):
     decisions = read_log(data_folder / "repeated/DBF2011.txt", options)
     assert decisions.height == 37_042
     assert fit_memory_one(decisions)[1:] == pytest.approx([0.969, 0.353, 0.345, 0.052], abs=5e-4)
+
+
+def test_a_count_of_rounds_may_run_on_from_file_to_file(save):
+    first, second = log("a,1,1,C,C", "a,1,2,C,D"), log("a,2,3,D,D", "a,2,4,D,C")
+    decisions, notes = read_logs_with_notes([save(second, "2.csv"), save(first, "1.csv")])
+    assert decisions["round"].to_list() == [1, 2, 1, 2]
+    assert ["counted across matches" in note["message"] for note in notes] == [True]
+
+
+def test_other_headings_for_matches_and_time_outs(read):
+    result = read("player,Supergame,round,move,partner_move,Timed out\na,1,1,C,C,0\na,2,1,D,C,1")
+    assert column(result, "match") == [1, 2]
+    assert column(result, "automated") == [False, True]
+
+
+def test_what_was_assumed_about_matches_and_labels_is_said(read):
+    text = "player,round,move,partner_move\na,1,stay,stay\na,2,leave,stay"
+    assert [note["field"] for note in read(text, cooperate=("stay",)).notes] == ["move", "match"]

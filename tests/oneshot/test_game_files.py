@@ -40,6 +40,8 @@ def write(tmp_path):
         ("4;0;-1;;4;3;1\n3;2,5;7;;0;2;6", UNNAMED),
         ("Row,L,M,R\nUp,4,0,-1\n\nDown,3,2.5,7\nCol,l,m,r\nUp,4,3,1\nDown,0,2,6", NAMES),
         ("Column player\n4,3,1\n0,2,6\nRow player\n4,0,-1\n3,2.5,7", UNNAMED),
+        ("Payoffs of Player 2\n4,3,1\n0,2,6\nPayoffs of Player 1\n4,0,-1\n3,2.5,7", UNNAMED),
+        ('"4, 4","0, 3","–1, 1"\n"3, 0","2.5, 2","7, 6"', UNNAMED),
         (",1,2,3\n10,4,0,-1\n20,3,2.5,7\n\n,1,2,3\n10,4,3,1\n20,0,2,6", NUMBERS),
         (",L,M,R\n10,4,0,-1\n20,3,2.5,7\n,L,M,R\n10,4,3,1\n20,0,2,6", (NUMBERS[0], NAMES[1])),
         (",1,2,3\nUp,4,0,-1\nDown,3,2.5,7\n\n,1,2,3\nUp,4,3,1\nDown,0,2,6", (NAMES[0], NUMBERS[1])),
@@ -73,6 +75,10 @@ def test_a_workbook_may_have_a_sheet_for_each_player(tmp_path):
         ("3,0\n5,1\n\n3,5", "is 1×2, and row_payoffs is 2×2"),
         ("A,3,0\nB,5,1\n\nB,0,1\nA,3,5", "different row_actions"),
         ("3,0\n\n5,1\n\n3,5\n\n0,1", "4 matrices"),
+        (',L,R\nU,"1/2, 1/2","0, 1/3"\nD,"2, 0","1, 1"', "row 2, column 2: expected two payoffs"),
+        (',L,R\nU,"3*, 3","0, 5"\nD,"5*, 0","1, 1"', "row 2, column 2: expected two payoffs"),
+        (',L,R\nU,"$3, $3","$0, $5"\nD,"$5, $0","$1, $1"', "row 2, column 2: expected two"),
+        (',L,R\nU,"1,200","2,500"\nD,"3,000","1,100"', "row 2, column 2.*thousands mark"),
     ],
 )
 def test_an_unclear_matrix_is_refused(write, text, cause):

@@ -131,6 +131,7 @@ def test_the_limit_on_rounds_counts_every_match(p):
         ({"game": GAME, "earlier": [match("C", "C", game=GAME)]}, []),
         ({"context": {"time_resource": 0.5}}, [("unused_input", "context.time_resource")]),
         ({"earlier": [match("C", "C", game=GAME)]}, [("unused_input", "earlier[0].game")]),
+        ({"game": GAME | {"mode": "classic"}}, [("unused_input", "game.mode")]),
         ({"context": {"neighbors": 500}}, [("outside_training_data", "context.neighbors")]),
         ({"game": {"noise": 0.4}}, [("outside_training_data", "game.noise")]),
         ({"history": match("CX", "C?")}, [("outside_training_data", "history")]),

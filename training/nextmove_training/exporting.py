@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import onnx
 import safetensors.torch
@@ -40,7 +41,8 @@ def to_safetensors(module: torch.nn.Module) -> bytes:
 def _without_provenance(model: onnx.ModelProto) -> onnx.ModelProto:
     """The exporter records stack traces, which hold the paths of the machine that trained."""
     graph = model.graph
-    parts = [*graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
-    for part in [model, graph, *parts]:
+    values = [*graph.input, *graph.output, *graph.value_info]
+    parts: list[Any] = [model, graph, *graph.node, *graph.initializer, *values]
+    for part in parts:
         del part.metadata_props[:]
     return model

@@ -1,5 +1,6 @@
 """The command tree, and the options that several commands share."""
 
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,22 @@ app = typer.Typer(
 )
 train = typer.Typer(help="Fit the models to your own data.", no_args_is_help=True)
 app.add_typer(train, name="train")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("nextmove"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the release and exit.")
+    ] = False,
+) -> None:
+    pass
+
 
 ModelsOption = Annotated[
     Path | None,

@@ -4,6 +4,8 @@ Every feature is bounded, and most lie within -1 to 1, so that no scaler is need
 or a count far past the training data looks like a merely large one. Unknown is 0.
 """
 
+from typing import Any
+
 import numpy as np
 
 from nextmove.compiling import compiled
@@ -44,7 +46,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "time": ("time_resource", "time_known"),
     "balance": ("accumulated_payoff",),
     "network": ("neighbors", "neighbors_known", "in_network"),
-    "round": ("first_round", "second_round", "third_round", "earliness"),
+    "stage": ("first_round", "second_round", "third_round", "earliness"),
     "lags": _each(_SIDES, tuple(f"lag_{lag + 1}" for lag in range(LAGS))),
     "sides": _each(_SIDES, ("streak", "match_lean", "opening", "has_defected")),
     "course": ("outcome_streak", "defected_first", "reply_to_d", "reply_to_c"),
@@ -135,10 +137,10 @@ def _write_context(
 def _write_match(row: np.record, match: np.record) -> None:
     if CC <= match.outlook <= DD:
         row.last_outcome[match.outlook - CC] = 1
-    row.round[0] = match.outlook == FIRST
-    row.round[1] = match.played == 1
-    row.round[2] = match.played == 2
-    row.round[3] = 1 - _saturate(min(match.played, 20), 4)
+    row.stage[0] = match.outlook == FIRST
+    row.stage[1] = match.played == 1
+    row.stage[2] = match.played == 2
+    row.stage[3] = 1 - _saturate(min(match.played, 20), 4)
     for side in (OWN, PARTNER):
         for lag in range(LAGS):
             row.lags[side * LAGS + lag] = match.lags[side, lag]
@@ -269,7 +271,7 @@ def _write_endgame(row: np.record, record: np.record, match: np.record, left: fl
 
 
 @compiled
-def _payoff_scale(conditions: np.record) -> tuple[float, float]:
+def _payoff_scale(conditions: Any) -> tuple[float, float]:
     """The worst payoff, and the distance to the best. NaN where they are unknown."""
     payoffs = (conditions.R, conditions.S, conditions.T, conditions.P)
     return min(payoffs), max(payoffs) - min(payoffs)

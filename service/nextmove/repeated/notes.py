@@ -43,6 +43,9 @@ def game_notes(entry: RepeatedEntry, game: Game, rules: Rules) -> Iterator[Note]
     for name in game:
         if name != "mode" and f"game.{name}" not in entry.inputs:
             yield unused_input(f"game.{name}", _NOT_LEARNED)
+    reads_balance = "context.accumulated_payoff" in entry.inputs
+    if "mode" in game and "payoffs" in game and not reads_balance:
+        yield unused_input("game.mode", "`payoffs` replace the mode's, and no model reads the rest")
     if not isnan(rules.R) and not rules.T > rules.R > rules.P >= rules.S:
         yield outside_training("game.payoffs", "these are not a prisoner's dilemma's payoffs")
         return
@@ -74,7 +77,7 @@ def match_notes(entry: RepeatedEntry, matches: list[EarlierMatch], game: Game) -
 
 
 def assignment_notes(request: ClusterRequest) -> list[Note]:
-    unused = [name for name in ("context", "seed") if name in request]
+    unused: list[str] = [name for name in ("context", "seed") if name in request]
     if request.get("game", {}).keys() - {"mode"}:
         unused.insert(0, "game")
     return [unused_input(name, "a cluster depends on the player's moves alone") for name in unused]

@@ -17,6 +17,7 @@ from nextmove.repeated.planning_schema import RecommendAnswer, RecommendRequest
 from nextmove.repeated.planning_search import OBJECTIVES, expand, first_move_values
 from nextmove.repeated.schema import PlayerRequest
 from nextmove.repeated.state import has_refused
+from nextmove.schema import UNUSED_INPUT, Note
 
 _MODEL_NAMES = {"human": "player", "bot": "partner", "human_realized": "player_realized"}
 _OUR_NAMES = {theirs: ours for ours, theirs in _MODEL_NAMES.items()}
@@ -51,7 +52,7 @@ class Planner:
             learned = setting.classifiers.entry.predicts_refusals
             if not learned and has_refused(records[index, 0], matches[index]):
                 found.append(notes.UNSEEN_REFUSALS)
-            answers[index]["notes"] = [{**n, "field": _our_field(n["field"])} for n in found]
+            answers[index]["notes"] = [_our_note(note) for note in found]
         return answers
 
     def _plan(
@@ -114,6 +115,12 @@ def _as_player(request: RecommendRequest) -> PlayerRequest:
 
 def _as_match(match: Mapping[str, Any]) -> dict[str, Any]:
     return {_MODEL_NAMES.get(name, name): moves for name, moves in match.items()}
+
+
+def _our_note(note: Note) -> Note:
+    if note["code"] == UNUSED_INPUT and note["field"].startswith("game."):
+        return note | {"message": "this sets the moves' values, but not the human's predicted play"}
+    return note | {"field": _our_field(note["field"])}
 
 
 def _our_field(field: str) -> str:

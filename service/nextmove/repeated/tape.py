@@ -28,16 +28,15 @@ from nextmove.repeated.state import (
     observe,
 )
 
-HEADER = np.dtype(
-    [(name, "i8") for name in ("letters", "numbers", "memory", "earlier", "matches_played", "seed")]
-)
+_HEADER_FIELDS = ("letters", "numbers", "memory", "earlier", "matches_played", "seed")
+HEADER = np.dtype([(name, "i8") for name in _HEADER_FIELDS])
 """Where a request starts in each part of the tape, and its counts. Absent is -1."""
 
-_pack_header = struct.Struct(f"{len(HEADER)}q").pack
-_pack_conditions = struct.Struct(f"{len(CONDITIONS)}d").pack
-_CONDITION_COUNT = len(CONDITIONS)
+_CONDITION_COUNT = len(Rules._fields) + len(CONTEXT)
+_pack_header = struct.Struct(f"{len(_HEADER_FIELDS)}q").pack
+_pack_conditions = struct.Struct(f"{_CONDITION_COUNT}d").pack
 _NO_CONTEXT = (nan,) * len(CONTEXT)
-_NO_RULES = np.full(len(CONDITIONS), nan).view(CONDITIONS)
+_NO_RULES = np.full(_CONDITION_COUNT, nan).view(CONDITIONS)
 _NO_MATCH: EarlierMatch = {"player": "", "partner": ""}
 _END, _SPELLED = b"|#"
 _MOVES = {**MOVE_OF_LETTER, **{letter.lower(): move for letter, move in MOVE_OF_LETTER.items()}}
@@ -56,12 +55,13 @@ class Tape(NamedTuple):
     @property
     def parts(self) -> tuple[bytes, ...]:
         """What the kernels take."""
-        return self[:-1]  # type: ignore[return-value]
+        return self[:-1]
 
 
 def record_tape(requests: Sequence[PlayerRequest], rules: Sequence[Rules]) -> Tape:
     """Pack `requests`, each under its rules, and refuse any that contradicts itself."""
-    headers, conditions, memories = [], [], []
+    headers, conditions = [], []
+    memories: list[bytes] = []
     letters: list[str] = []
     numbers = array("d")
     position = total_rounds = 0

@@ -91,7 +91,7 @@ def stand_ins(folder: Path, runs: int = 120) -> Section:
         same = [session for session in sessions if session.treatment == treatment]
         people = np.sum([session.observed for session in same], axis=0)
         simulated = np.sum([replay_session(model, each, runs, rng) for each in same], axis=0)
-        rates = [float(_rate(people)), _spread(_rate(simulated))]
+        rates: list[Cell] = [float(_rate(people)), _spread(_rate(simulated))]
         rows.append([str(treatment), *rates, float(_change(people)), _spread(_change(simulated))])
         plots.append(_course(treatment, people, simulated.sum(axis=-1)))
     columns = ["Game", "People", "Stand-ins", "People's change", "Stand-ins' change"]

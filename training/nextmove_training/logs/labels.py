@@ -85,7 +85,12 @@ def _meanings(source: Source, stated: dict[str, str], used: set[str]) -> dict[st
     if any(meanings.get(label) == other for label in used):
         return meanings
     if len(unknown) == 1:
-        return meanings | {unknown.pop(): other}
+        label = unknown.pop()
+        if label not in _BITS:
+            source.note(
+                "move", f"{quoted(label)} is the only other label, so it is read as {other}"
+            )
+        return meanings | {label: other}
     if "x" not in stated:
         # Beside a Y that means one move, an X is more likely the other than a refusal.
         meanings.pop("x", None)

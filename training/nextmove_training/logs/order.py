@@ -4,10 +4,13 @@ import numpy as np
 import polars as pl
 
 from nextmove import limits
+from nextmove.schema import Note
 from nextmove_training.logs.columns import ORDER, PLAYER
-from nextmove_training.logs.source import Source
+from nextmove_training.logs.source import Source, assumed
 
 _COUNT = "number the rounds 1, 2, 3..."
+_GAPS = "rounds that have no row count as not recorded"
+_RUN_ON = assumed("round", "rounds are counted across matches, so each match restarts the count")
 
 
 def read_places(source: Source) -> dict[str, pl.Series]:
@@ -51,9 +54,8 @@ def number_rounds(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     later_match = starts & same_as_previous(PLAYER)
     runs_on = log.select((pl.col("round").diff() > 0).filter(later_match)).to_series()
     if runs_on.len() and runs_on.all():
-        source.note("round", "rounds are counted across matches, so each match restarts the count")
-        before = pl.when(later_match).then(pl.col("round") - 1).when(starts).then(0)
-        log = log.with_columns(pl.col("round") - before.forward_fill())
+        source.notes.append(_RUN_ON)
+        log = _restarted(log, later_match)
     if log["round"].min() == 0:
         source.note("round", "where a match has a round 0, that is read as its first round")
         log = log.with_columns(pl.col("round") + (pl.col("round").first() == 0).over("match_id"))
@@ -61,15 +63,40 @@ def number_rounds(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     return log
 
 
+def join_rounds(log: pl.DataFrame, notes: list[Note]) -> tuple[pl.DataFrame, list[Note]]:
+    """For several files' rows, with a `file` column: the count may run on from file to file."""
+    in_a_later_file = same_as_previous(PLAYER) & ~same_as_previous(["file"])
+    later_match = in_a_later_file & ~same_as_previous(["match"])
+    runs_on = log.select((pl.col("round").diff() > 0).filter(later_match)).to_series()
+    notes = [note for note in notes if not note["message"].startswith(_GAPS)]
+    if runs_on.len() and runs_on.all():
+        log, notes = _restarted(log, later_match), [*notes, _RUN_ON]
+    return log, [*notes, *_gap_notes(_skipped(log, [*PLAYER, "match"]))]
+
+
+def _restarted(log: pl.DataFrame, restarts: pl.Expr) -> pl.DataFrame:
+    starts = ~same_as_previous([*PLAYER, "match"])
+    before = pl.when(restarts).then(pl.col("round") - 1).when(starts).then(0)
+    return log.with_columns(pl.col("round") - before.forward_fill())
+
+
+def _skipped(log: pl.DataFrame, match: list[str]) -> pl.Series:
+    """The rounds so far that have no row."""
+    previous = pl.when(same_as_previous(match)).then(pl.col("round").shift()).otherwise(0)
+    return log.select((pl.col("round") - previous - 1).cum_sum()).to_series()
+
+
+def _gap_notes(skipped: pl.Series) -> list[Note]:
+    return [assumed("round", f"{_GAPS}: {skipped[-1]:,}")] if skipped[-1] else []
+
+
 def _check_gaps(source: Source, log: pl.DataFrame) -> None:
     message = f"{{value}} is past the limit of {limits.REQUEST_ROUNDS:,} rounds a match: {_COUNT}"
     source.refuse("round", log["round"] > limits.REQUEST_ROUNDS, message, log["row"])
-    previous = pl.when(same_as_previous(["match_id"])).then(pl.col("round").shift()).otherwise(0)
-    skipped = log.select((pl.col("round") - previous - 1).cum_sum()).to_series()
+    skipped = _skipped(log, ["match_id"])
     message = f"the log skips more than {limits.BATCH_ROUNDS:,} rounds in all: {_COUNT}"
     source.refuse("round", skipped > limits.BATCH_ROUNDS, message, log["row"])
-    if skipped[-1]:
-        source.note("round", f"rounds that have no row count as not recorded: {skipped[-1]:,}")
+    source.notes += _gap_notes(skipped)
 
 
 def _sort_key(column: pl.Series) -> np.ndarray:

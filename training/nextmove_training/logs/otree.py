@@ -26,7 +26,7 @@ OTREE_HEADINGS = {
 } | {
     "session": ["session.code"],
     "player": ["participant.code"],
-    "match": [f"{model}.{name}" for model in _MODELS[:3] for name in ["match", "supergame"]],
+    "match": [f"{model}.{name}" for model in _MODELS[:3] for name in HEADINGS["match"]],
     "round": [_ROUND],
     "move": [*_COOPERATE, "player.decision", "player.choice", "player.move"],
     "partner": [],

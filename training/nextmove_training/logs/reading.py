@@ -14,7 +14,13 @@ from nextmove_training.logs.columns import ORDER, SCHEMA
 from nextmove_training.logs.game import complete_game, read_circumstances
 from nextmove_training.logs.labels import read_moves
 from nextmove_training.logs.options import LogOptions
-from nextmove_training.logs.order import in_order, number_rounds, read_places, same_as_previous
+from nextmove_training.logs.order import (
+    in_order,
+    join_rounds,
+    number_rounds,
+    read_places,
+    same_as_previous,
+)
 from nextmove_training.logs.partners import split_where_partners_change, with_partner_moves
 from nextmove_training.logs.source import HEADINGS, Source, check_complete, find_columns
 from nextmove_training.tables.table import Table, key, read_table
@@ -49,9 +55,11 @@ def read_logs_with_notes(
     paths: Sequence[Path], options: LogOptions = _PLAIN
 ) -> tuple[pl.DataFrame, list[Note]]:
     logs = [open_log(path, options) for path in paths]
-    notes = {tuple(note.values()): note for log in logs for note in log.notes}
-    decisions = logs[0].decisions if len(logs) == 1 else _joined(logs)
-    return decisions.select(SCHEMA.names()), list(notes.values())
+    decisions, notes = logs[0].decisions, [note for log in logs for note in log.notes]
+    if len(logs) > 1:
+        decisions, notes = join_rounds(_joined(logs), notes)
+    distinct = {tuple(note.values()): note for note in notes}
+    return decisions.select(SCHEMA.names()), list(distinct.values())
 
 
 def open_log(path: Path, options: LogOptions = _PLAIN) -> Log:
@@ -63,6 +71,8 @@ def open_log(path: Path, options: LogOptions = _PLAIN) -> Log:
     log = with_partner_moves(source, log, real_groups=real_groups)
     if "match" not in source and ("partner" in source or "group" in source):
         log = split_where_partners_change(source, log)
+    elif "match" not in source:
+        source.note("match", "no column names the match, so each player's rounds are read as one")
     log = complete_game(source, number_rounds(source, log))
     return Log(source.table, _as_schema(log, options), source.notes)
 

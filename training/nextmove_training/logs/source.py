@@ -18,6 +18,8 @@ REQUIRED = ["player", "round", "move"]
 PARTNER_FIELDS = ["partner_move", "partner_share", "partner", "group", "partner_previous"]
 
 HEADINGS = {name: [name] for name in FIELDS} | {
+    "match": ["match", "supergame"],
+    "automated": ["automated", "timeout", "timed_out", "timeout_happened"],
     "move_realized": ["move_realized", "move_realised", "player_realized"],
     "neighbors": ["neighbors", "neighbours"],
 }
@@ -27,6 +29,11 @@ _LISTED_COLUMNS = 40
 _FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "f", "no", "n"], False
 )
+
+
+def assumed(name: str, message: str) -> Note:
+    """Tells the user how something was read that might have been meant otherwise."""
+    return {"code": "assumed", "field": name, "message": message}
 
 
 class Distinct(NamedTuple):
@@ -51,8 +58,7 @@ class Source:
         return name in self.columns
 
     def note(self, name: str, message: str) -> None:
-        """Tell the user how something was read that might have been meant otherwise."""
-        self.notes.append({"code": "assumed", "field": name, "message": message})
+        self.notes.append(assumed(name, message))
 
     def error(self, name: str, index: int, message: str) -> InvalidInputError:
         return self.table.error(index, self.columns[name], message)
@@ -133,6 +139,8 @@ def check_complete(table: Table, columns: Mapping[str, str]) -> None:
     if absent:
         options = " ".join(f"--column {name}=NAME" for name in absent)
         other_ways = ", or a partner or group column" if "partner_move" in absent else ""
+        if not columns:
+            other_ways += '. If it is a game, write both payoffs in each cell, as "3, 0"'
         raise InvalidInputError(
             f"{table.source} has no column for {', '.join(absent)}: give {options}{other_ways}. "
             + _its_columns(table)

@@ -48,8 +48,8 @@ def evaluation_section(result: dict[str, Any]) -> Section:
     x, y = ([each[axis] for each in result["calibration"]] for axis in ("predicted", "observed"))
     return Section(
         title="One-shot games",
-        text=f"Bundle {result['model']} on {result['observed_roles']:,} observed roles of "
-        f"{result['games']:,} distinct games. The textbook models have the bundle's parameters."
+        text=f"Bundle {result['model']}. Observed roles: {result['observed_roles']:,}. Distinct "
+        f"games: {result['games']:,}. The textbook models have the bundle's parameters."
         + "".join(left_out),
         tables=[
             Table(

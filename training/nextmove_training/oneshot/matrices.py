@@ -20,8 +20,12 @@ from nextmove_training.tables.table import quoted
 _NUMBER = r"[+\-−]?[.,]?\d[\d.,]*?(?:[eE][+-]?\d+)?"
 _PAIR = rf"^[(\[]?\s*({_NUMBER})(?:\s*[;|/]\s*|\s*,?\s+|\s*,)({_NUMBER})\s*[)\]]?$"
 _UNCLEAR_COMMAS = r"^[^\s;|/]*,[^\s;|/]*,[^\s;|/]*$"
+_THOUSANDS = r"^[+\-−]?[1-9]\d{0,2},\d{3}$"
+_TWO_AMOUNTS = r"^\W*\d[^\p{L}]*[,;|][^\p{L}]*\d\W*$"
+_TITLES = {"row": r"\brow\b|player.?1\b", "col": r"\bcol(umn)?\b|player.?2\b"}
 _LOG_HEADING = re.compile(r"(^|[._ ])(round|period|match|move)(_?number)?$", re.IGNORECASE)
 _MOST_LINES = 5 * limits.ACTIONS
+_A_PAIR = 'two payoffs, such as "3, 0" or "1,5; 2"'
 _LAYOUTS = (
     'write both payoffs in each cell, as "3, 0", or give two matrices with an empty row between '
     "them, the row player's first"
@@ -34,13 +38,17 @@ class _Sheet:
     def __init__(self, grid: Grid) -> None:
         self.source, self.name, shape = grid.source, grid.sheet or "", grid.cells.shape
         self.texts = np.array(grid.texts(), object).reshape(shape)
-        cells = pl.Series(self.texts.ravel().tolist(), dtype=pl.String)
+        cells = pl.Series(self.texts.ravel().tolist(), dtype=pl.String).str.replace_all("–", "-")
         self.numbers = parse_numbers(cells, grid.separator).to_numpy().reshape(shape)
-        halves = cells.set(cells.str.contains(_UNCLEAR_COMMAS), "").str.extract_groups(_PAIR)
+        halves = cells.set(
+            cells.str.contains(f"{_UNCLEAR_COMMAS}|{_THOUSANDS}"), ""
+        ).str.extract_groups(_PAIR)
         both = parse_numbers(pl.concat(halves.struct.unnest().get_columns()), grid.separator)
         self.pairs = both.to_numpy().reshape(2, *shape)
         self.is_number, self.is_pair = ~np.isnan(self.numbers), ~np.isnan(self.pairs).any(axis=0)
         self.is_filled = self.texts != ""
+        two_amounts = cells.str.contains(_TWO_AMOUNTS).to_numpy().reshape(shape)
+        self.is_meant_as_pair = self.is_pair | (two_amounts & ~self.is_number)
 
     def error(self, row: int, col: int, wanted: str) -> InvalidInputError:
         found = quoted(self.texts[row, col]) if self.is_filled[row, col] else "an empty cell"
@@ -82,9 +90,11 @@ def looks_like_matrix(grids: list[Grid]) -> bool:
     """As opposed to a move log, which has a heading over each column, `round` among them."""
     if any(max(grid.cells.shape) > _MOST_LINES for grid in grids):
         return False
+    sheets = [_Sheet(grid) for grid in grids]
+    if any(each.is_meant_as_pair.any() and not each.is_number.any() for each in sheets):
+        return True
     if any(_LOG_HEADING.search(cell) for grid in grids for row in grid.texts(10) for cell in row):
         return False
-    sheets = [_Sheet(grid) for grid in grids]
     blocks = _number_blocks(sheets)
     shapes = {(len(block.rows), len(block.cols)) for block in blocks}
     if len(blocks) == 2 and len(shapes) == 1:
@@ -105,6 +115,9 @@ def read_matrix(grids: list[Grid]) -> dict[str, Any]:
     if _mostly_pairs(sheets) and (surely_pairs or len(blocks) != 2):
         return _from_pairs([each for each in sheets if each.is_pair.any()])
     if len(blocks) != 2:
+        for sheet in sheets:
+            for row, col in np.argwhere(sheet.is_meant_as_pair & ~sheet.is_pair)[:1]:
+                raise sheet.error(row, col, f"{_A_PAIR}, or one without any thousands mark")
         found = f"{len(blocks)} matrices" if len(blocks) != 1 else "one player's payoffs only"
         raise InvalidInputError(f"{grids[0].source} seems to hold {found}: {_LAYOUTS}")
     return _from_two_matrices(*blocks)
@@ -125,7 +138,7 @@ def _from_pairs(sheets: list[_Sheet]) -> dict[str, Any]:
     sheet, *others = sheets
     if others:
         raise InvalidInputError(f"{others[0].source} is a second game: save each in its own file")
-    top, left = np.argwhere(sheet.is_pair).min(axis=0)
+    top, left = np.argwhere(sheet.is_meant_as_pair).min(axis=0)
     # A row or a column of mistyped pairs belongs to the game too, so that it is not dropped.
     has_digit = np.vectorize(lambda text: any(map(str.isdigit, text)))(sheet.texts[top:, left:])
     rows, cols = np.flatnonzero(has_digit.any(axis=1)), np.flatnonzero(has_digit.any(axis=0))
@@ -133,7 +146,7 @@ def _from_pairs(sheets: list[_Sheet]) -> dict[str, Any]:
     filled = sheet.is_filled[top:last_row, left:last_col]
     rows, cols = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
     block = _Block(sheet, top + rows, left + cols)
-    block.check(sheet.is_pair, 'two payoffs, such as "3, 0" or "1,5; 2"')
+    block.check(sheet.is_pair, _A_PAIR)
     row_payoffs, col_payoffs = map(block.of, sheet.pairs)
     return {"row_payoffs": row_payoffs, "col_payoffs": col_payoffs, **block.labels()}
 
@@ -169,7 +182,8 @@ def _is_titled(block: _Block, role: str) -> bool:
     top, left = block.rows[0], block.cols[0]
     corner = block.sheet.texts[max(top - 2, 0) : top, max(left - 1, 0) : left + 1]
     titles = [block.sheet.name, *corner.ravel()]
-    return any(re.match(rf"{role}(umn)?(.?(player|payoff)|$)", title.lower()) for title in titles)
+    words = [re.sub(r"_|(?=payoff|player)", " ", title.lower()) for title in titles]
+    return any(re.search(_TITLES[role], title) for title in words)
 
 
 def _number_blocks(sheets: list[_Sheet]) -> list[_Block]:

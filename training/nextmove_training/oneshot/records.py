@@ -95,6 +95,8 @@ def _choices(record: Record) -> tuple[np.ndarray, float | None]:
     if not amounts.any():
         raise InvalidInputError("holds no decisions: leave this game out", field)
     if field == "counts":
+        if (amounts % 1).any() and abs(amounts.sum() - 1) <= _ROUNDING:
+            raise InvalidInputError("are shares that add up to 1: call them frequencies", field)
         return amounts, amounts.sum()
     if abs(amounts.sum() - 1) > _ROUNDING:
         message = f"add up to {amounts.sum():g}, not 1: give shares, or call them counts"

@@ -58,7 +58,7 @@ def fine_tune(
 ) -> Outcome:
     """Keeps `base` unless the gain on held-out players is larger than its standard error."""
     if "weights" not in base.files:
-        raise InvalidInputError(f"{base.classifier} models can't be fine-tuned: --from-scratch")
+        raise InvalidInputError(f"{base.classifier} can't be fine-tuned: pass --from-scratch")
     centres, shares = zip(*((each.centre, each.share) for each in base.clusters), strict=True)
 
     def start(_: pl.DataFrame) -> tuple[MoveNet, Clustering]:
@@ -70,7 +70,7 @@ def fine_tune(
     best = _best(stops[1:], held_out)
     base_loss, loss = held_out.select(pl.mean("0", str(best))).row(0)
     gains = held_out.group_by("player").agg(gain=(pl.col("0") - pl.col(str(best))).sum())["gain"]
-    if gains.mean() <= gains.std() / len(gains) ** 0.5:  # type: ignore[operator]
+    if gains.mean() <= gains.std() / len(gains) ** 0.5:
         return Outcome(None, loss, base_loss)
     trained = _fit(decisions, start, fitting.FINE_TUNING, best, loss, mode, seed, base)
     return Outcome(trained, loss, base_loss)

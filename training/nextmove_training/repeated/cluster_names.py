@@ -24,7 +24,7 @@ _TRAITS = [
     ("trusting", "wary"),
     ("loyal", "fickle"),
     ("forgiving", "strict"),
-    ("repentant", "exploiting"),
+    ("repentant", "unyielding"),
     ("hopeful", "resigned"),
     ("restless", "settled"),
     ("touchy", "patient"),

@@ -21,7 +21,7 @@ from nextmove_training.repeated.custom import adapt_bundle, bundle_from_scratch
 from nextmove_training.repeated.shipped import train_shipped
 from nextmove_training.report.calibration import calibration_plot, scores_table
 from nextmove_training.report.experiment import Experiment
-from nextmove_training.report.section import Section, Table
+from nextmove_training.report.section import Cell, Section, Table
 
 SHIPPED, MEMORY_ONE = "Shipped recipe", "Memory-one table"
 
@@ -111,7 +111,8 @@ def _dewey(folder: Path) -> Section:
 
 
 def _unseen_studies(folder: Path) -> Section:
-    corpus, rows = _corpus(folder), []
+    corpus = _corpus(folder)
+    rows: list[list[Cell]] = []
     for study, description in _UNSEEN.items():
         others = corpus.filter(pl.col("study") != study)
         scored = _score_fold(Fold(others, others, corpus.filter(study=study)))
@@ -141,7 +142,8 @@ def _adaptation(folder: Path) -> Section:
     log = log.join(
         sizes.select("session", before=pl.col("size").cum_sum() - pl.col("size")), "session"
     )
-    test, rows = log.filter(pl.col("before") >= max(_LOG_SIZES)).sort(ORDER), []
+    test = log.filter(pl.col("before") >= max(_LOG_SIZES)).sort(ORDER)
+    rows: list[list[Cell]] = []
     for size in _LOG_SIZES:
         own = log.filter(pl.col("before") < size).sort("before", *ORDER)
         own = own.filter(chosen_by_player().cum_sum() <= size).sort(ORDER)

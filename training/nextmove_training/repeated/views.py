@@ -51,7 +51,8 @@ def random_view(decisions: pl.DataFrame, rng: np.random.Generator) -> np.ndarray
             *unsaid,
             _hide("matches_before", restarts),
             player=starts.cumsum(),
-            automated=pl.col("automated") | (rng.random(len(decisions)) < _MOVE_UNRECORDED),
+            automated=pl.col("automated")
+            | pl.Series(rng.random(len(decisions)) < _MOVE_UNRECORDED),
         )
     )
     as_one_long_match(features, fate > 1 - _PAST_UNDIVIDED)
