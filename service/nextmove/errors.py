@@ -1,5 +1,7 @@
 """The errors that nextmove raises on purpose. Each names its cause."""
 
+from typing import Self
+
 
 class NextmoveError(Exception):
     """Base of the family. `code` is for programs, and `field` is the input at fault, if any."""
@@ -12,6 +14,10 @@ class NextmoveError(Exception):
         super().__init__(message, field)
         self.message = message
         self.field = field
+
+    def of_item(self, item: int) -> Self:
+        self.item = item
+        return self
 
     def __str__(self) -> str:
         return f"{self.field}: {self.message}" if self.field else self.message

@@ -1,6 +1,8 @@
 """The library's front door: one method for each endpoint, and one for its batches."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import gc
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -109,8 +111,21 @@ class Predictor:
     def _many(self, endpoint: Endpoint, items: Iterable[Request]) -> list[Any]:
         if isinstance(items, Mapping):
             raise InvalidInputError("should be a list of requests, not one dictionary", "items")
-        batch = endpoint.unlimited_batch.from_python({"items": list(items)})
-        return self.answer_batch(endpoint, batch["items"])
+        batch = {"items": list(items)}
+        with _collector_paused():
+            return self.answer_batch(endpoint, endpoint.unlimited_batch.from_python(batch)["items"])
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects and no cycles, and would set off searches of the whole heap."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _no_one_shot_model(requests: Sequence[Any]) -> NoReturn:

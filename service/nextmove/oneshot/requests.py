@@ -19,8 +19,7 @@ def games_of(requests: Sequence[DistributionRequest]) -> list[Game]:
         try:
             games.append(game_of(request))
         except InvalidInputError as error:
-            error.item = len(games)
-            raise
+            raise error.of_item(len(games)) from None
         rows, cols = games[-1].shape
         cells += rows * cols
         work += (rows + cols) ** 2 if request.get("baselines") else 0

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextmove.compiling import compiled
 from nextmove.errors import BundleError, InvalidInputError
 from nextmove.models.bundle import Bundle
 from nextmove.models.runtime import Runtime
-from nextmove.repeated.decisions import mix
 from nextmove.repeated.features import FEATURES
+from nextmove.repeated.schema import Membership
+
+_SUREST = 1e-4
 
 
 class Forecast(NamedTuple):
@@ -39,10 +42,28 @@ class Classifiers:
         p_refuse = mix(membership, refuse[0]) if refuse else None
         return Forecast(membership, mix(membership, cooperate), p_refuse)
 
+    def memberships(self, membership: np.ndarray) -> list[Membership]:
+        names = self.names
+        return [
+            {"name": names[likeliest], "probabilities": dict(zip(names, row))}  # noqa: B905
+            for row, likeliest in zip(membership.tolist(), membership.argmax(1).tolist())  # noqa: B905
+        ]
+
     def index_of(self, name: str) -> int:
         if name not in self.names:
             raise InvalidInputError(f"must be one of {', '.join(self.names)}", "cluster")
         return self.names.index(name)
+
+
+@compiled
+def mix(membership: np.ndarray, by_cluster: np.ndarray) -> np.ndarray:
+    """The clusters' probabilities weighted by membership, kept short of certainty."""
+    mixed = np.zeros(len(membership))
+    for row in range(len(membership)):
+        for cluster in range(membership.shape[1]):
+            mixed[row] += membership[row, cluster] * by_cluster[row, cluster]
+        mixed[row] = min(max(mixed[row], _SUREST), 1 - _SUREST)
+    return mixed
 
 
 def _force(membership: np.ndarray, forced: dict[int, int]) -> np.ndarray:

@@ -93,7 +93,7 @@ def write_features(
     row: np.record, record: np.record, match: np.record, conditions: np.record
 ) -> None:
     """Fill a blank row with the features of the decision that the player now faces."""
-    write_profile(row, record.profile)
+    _write_profile(row, record.profile)
     _write_context(row, record, match, conditions)
     _write_match(row, match)
     _write_responses(row, record, match)
@@ -105,7 +105,16 @@ def write_features(
 
 
 @compiled
-def write_profile(row: np.record, tallies: np.ndarray) -> None:
+def profile_features(tallies: np.ndarray) -> np.ndarray:
+    """Features with only the profile's columns filled, from [n, 9, 2] tallies."""
+    features, rows = blank_features(len(tallies))
+    for index in range(len(tallies)):
+        _write_profile(rows[index], tallies[index])
+    return features
+
+
+@compiled
+def _write_profile(row: np.record, tallies: np.ndarray) -> None:
     for rate in range(len(RATES)):
         row.rates[rate] = shrunk_rate(tallies[rate], TYPICAL_RATES[rate])
     for situation in range(len(_SITUATIONS)):

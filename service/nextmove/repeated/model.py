@@ -1,7 +1,8 @@
 """Next moves and clusters, from validated requests to answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,16 +13,12 @@ from nextmove.models.manifest import DEFAULT_MODE
 from nextmove.models.runtime import Runtime
 from nextmove.repeated import notes
 from nextmove.repeated.classifiers import Classifiers
-from nextmove.repeated.decisions import (
-    move_inputs,
-    player_states,
-    profile_inputs,
-    strategy_posteriors,
-)
+from nextmove.repeated.features import profile_features
 from nextmove.repeated.game import Rules, rules_of
 from nextmove.repeated.hindsight import Hindsight, roll_back
 from nextmove.repeated.memory import encode_memory
 from nextmove.repeated.profile import profile_of, tallies_of
+from nextmove.repeated.replaying import move_inputs, player_states
 from nextmove.repeated.schema import (
     ClusterAnswer,
     ClusterRequest,
@@ -31,13 +28,15 @@ from nextmove.repeated.schema import (
     PlayerRequest,
 )
 from nextmove.repeated.state import UNCLEAR
-from nextmove.repeated.strategies import STRATEGIES, departures_from_profile
-from nextmove.repeated.tape import Tape, record_tape
+from nextmove.repeated.strategies import STRATEGIES, departures_from_profile, posteriors
+from nextmove.repeated.tape import Tape, conditions_of, record_tape
 from nextmove.schema import Note
 
 AnswerT = TypeVar("AnswerT")
 
 _NO_GAME: dict[str, Any] = {}
+_NO_FIELDS: frozenset[str] = frozenset()
+_payoffs, _notes = itemgetter(*"RSTP"), attrgetter("notes")
 _PLAY = ("history", "earlier", "memory", "matches_played")
 
 
@@ -45,6 +44,8 @@ class Setting(NamedTuple):
     """What follows from a request's `game`."""
 
     rules: Rules
+    conditions: bytes
+    """Those of a request with no `context`."""
     classifiers: Classifiers
     notes: tuple[Note, ...]
 
@@ -63,66 +64,50 @@ class RepeatedModel:
 
     def prepare(self, requests: Sequence[PlayerRequest]) -> tuple[list[Setting], Tape]:
         """Each request's setting, and the tape of them all."""
-        settings = []
-        for request in requests:
-            game: Any = request.get("game", _NO_GAME)
-            payoffs = game.get("payoffs")
-            try:
-                settings.append(
-                    self._setting_of(
-                        payoffs and (payoffs["R"], payoffs["S"], payoffs["T"], payoffs["P"]),
-                        game.get("continuation"),
-                        game.get("rounds"),
-                        game.get("noise"),
-                        game.get("mode"),
-                    )
+        settings, conditions = [], []
+        try:
+            for request in requests:
+                game: Any = request.get("game", _NO_GAME)
+                setting = self._setting_of(
+                    _payoffs(game["payoffs"]) if "payoffs" in game else None,
+                    game.get("continuation"),
+                    game.get("rounds"),
+                    game.get("noise"),
+                    game.get("mode"),
                 )
-            except InvalidInputError as error:
-                error.item = len(settings)
-                raise
-        return settings, record_tape(requests, [setting.rules for setting in settings])
+                if "context" in request:
+                    conditions.append(conditions_of(setting.rules, request["context"]))
+                else:
+                    conditions.append(setting.conditions)
+                settings.append(setting)
+        except InvalidInputError as error:
+            raise error.of_item(len(settings)) from None
+        return settings, record_tape(requests, b"".join(conditions))
 
     def predict(self, requests: Sequence[MoveRequest]) -> list[MoveAnswer]:
-        settings, tape = self.prepare(
-            [_in_character(r) if "stand_in" in r else r for r in requests]
-        )
+        fields = _NO_FIELDS.union(*requests)  # so that no loop looks for what no request has
+        if "stand_in" in fields:
+            requests = [_in_character(request) for request in requests]
+        settings, tape = self.prepare(requests)
         features, draws, refusals = move_inputs(tape)
-
-        def answer(classifiers: Classifiers, rows: Any, forced: dict[int, int]) -> list[Any]:
-            membership, p_cooperate, p_refuse = classifiers.forecast(features[rows], forced)
-            answers = [
-                {
-                    "p_cooperate": p,
-                    "move": "C" if p >= 0.5 else "D",
-                    "cluster": cluster,
-                    "model": self.version,
-                }
-                for p, cluster in zip(
-                    p_cooperate.tolist(), memberships(classifiers, membership), strict=True
-                )
-            ]
-            if p_refuse is not None:
-                for each, p in zip(answers, p_refuse.tolist(), strict=True):
-                    each["p_refuse"] = p
-            return answers
-
-        answers = self.by_mode(requests, settings, answer)
-        for index, request in enumerate(requests):
-            each = answers[index]
-            each["notes"] = self.notes_on(request, settings[index], tape.spelled_out[index])
-            if "seed" in request:
-                each["sampled_move"] = "C" if draws[index] < each["p_cooperate"] else "D"
+        answers = self.by_mode(self._moves, requests, settings, fields, features)
+        if tape.numbers or "context" in fields or any(map(_notes, settings)):
+            for answer, request, setting in zip(answers, requests, settings, strict=True):
+                answer["notes"] = self.notes_on(request, setting, tape)
+        if "seed" in fields:
+            for answer, request, draw in zip(answers, requests, draws.tolist(), strict=True):
+                if "seed" in request:
+                    answer["sampled_move"] = "C" if draw < answer["p_cooperate"] else "D"
         for index in refusals:
             if "p_refuse" not in answers[index]:
                 answers[index]["notes"].append(notes.UNSEEN_REFUSALS.copy())
         return answers
 
-    def notes_on(self, request: PlayerRequest, setting: Setting, spelled_out: bool) -> list[Note]:
-        """`spelled_out` says whether any of its matches has more than two strings of moves."""
-        found = [note.copy() for note in setting.notes] if setting.notes else []
+    def notes_on(self, request: PlayerRequest, setting: Setting, tape: Tape) -> list[Note]:
+        found = [note.copy() for note in setting.notes]
         if "context" in request:
             found += notes.context_notes(setting.classifiers.entry, request["context"])
-        if spelled_out:
+        if tape.numbers:  # some match has more than two strings of moves
             matches: Any = [*request.get("earlier", ()), request.get("history", {})]
             found += notes.match_notes(setting.classifiers.entry, matches, request.get("game", {}))
         return found
@@ -136,20 +121,16 @@ class RepeatedModel:
             if "profile" in request:
                 tallies[index] = _stated_tallies(request, index)
                 departures[index] = departures_from_profile(tallies[index])
-        features = profile_inputs(tallies)
-
-        def cluster(classifiers: Classifiers, rows: Any, forced: dict[int, int]) -> list[Any]:
-            return memberships(classifiers, classifiers.assign(features[rows], forced))
-
-        clusters = self.by_mode(requests, settings, cluster)
-        posteriors = strategy_posteriors(departures).tolist()
+        fields = _NO_FIELDS.union(*requests)
+        clusters = self.by_mode(_clusters, requests, settings, fields, profile_features(tallies))
+        strategies = posteriors(departures).tolist()
         profiles = tallies.tolist()
         before_history = records[:, 1]
         return [
             {
                 "cluster": clusters[index],
                 "profile": request.get("profile") or profile_of(profiles[index]),
-                "strategies": dict(zip(STRATEGIES, posteriors[index], strict=True)),
+                "strategies": dict(zip(STRATEGIES, strategies[index], strict=True)),
                 "memory": encode_memory(before_history[index : index + 1].tobytes()),
                 "model": self.version,
                 "notes": notes.assignment_notes(request),
@@ -179,21 +160,44 @@ class RepeatedModel:
 
     def by_mode(
         self,
+        answer: Callable[..., list[AnswerT]],
         requests: Sequence[PlayerRequest],
         settings: list[Setting],
-        answer: Callable[[Classifiers, Any, dict[int, int]], list[AnswerT]],
+        fields: Container[str],
+        *arrays: np.ndarray,
     ) -> list[AnswerT]:
-        """Call `answer` once for each mode's rows, and put the results back in order."""
-        if len(self.modes) == 1:
-            only = self.modes[DEFAULT_MODE]
-            return answer(only, slice(None), _forced(only, requests, range(len(requests))))
+        """Call `answer(classifiers, forced clusters, *arrays)` on each mode's rows, in order.
+
+        `fields` are those that any of the requests has.
+        """
+        if len(self.modes) == 1 and "cluster" not in fields:
+            return answer(settings[0].classifiers, {}, *arrays)
         answers: list[Any] = [None] * len(requests)
         for classifiers in self.modes.values():
             rows = [row for row, each in enumerate(settings) if each.classifiers is classifiers]
             if rows:
-                results = answer(classifiers, rows, _forced(classifiers, requests, rows))
+                forced = _forced(classifiers, requests, rows)
+                results = answer(classifiers, forced, *(array[rows] for array in arrays))
                 for row, result in zip(rows, results, strict=True):
                     answers[row] = result
+        return answers
+
+    def _moves(self, classifiers: Classifiers, forced: dict[int, int], features: Any) -> list[Any]:
+        membership, p_cooperate, p_refuse = classifiers.forecast(features, forced)
+        clusters, version = classifiers.memberships(membership), self.version
+        answers = [
+            {
+                "p_cooperate": p,
+                "move": "C" if p >= 0.5 else "D",
+                "cluster": cluster,
+                "model": version,
+                "notes": [],
+            }
+            for p, cluster in zip(p_cooperate.tolist(), clusters)  # noqa: B905
+        ]
+        if p_refuse is not None:
+            for answer, p in zip(answers, p_refuse.tolist(), strict=True):
+                answer["p_refuse"] = p
         return answers
 
     def _work_out_setting(self, payoffs: tuple[float, ...] | None, *others: Any) -> Setting:
@@ -202,13 +206,14 @@ class RepeatedModel:
         if payoffs:
             game["payoffs"] = dict(zip("RSTP", payoffs, strict=True))
         rules, classifiers = rules_of(game), self.classifiers_for(game.get("mode"))
-        return Setting(rules, classifiers, tuple(notes.game_notes(classifiers.entry, game, rules)))
+        found = tuple(notes.game_notes(classifiers.entry, game, rules))
+        return Setting(rules, conditions_of(rules), classifiers, found)
 
 
 def _in_character(request: MoveRequest) -> MoveRequest:
     """A stand-in owns its moves. Rounds past the match stay listed, to be refused as usual."""
     history = request.get("history", {})
-    if not request["stand_in"] or "automated" not in history:
+    if not request.get("stand_in") or "automated" not in history:
         return request
     played = len(history.get("player", ""))
     unplayed = [number for number in history["automated"] if number > played]
@@ -224,23 +229,17 @@ def _forced(
             try:
                 forced[position] = classifiers.index_of(requests[row]["cluster"])
             except InvalidInputError as error:
-                error.item = row
-                raise
+                raise error.of_item(row) from None
     return forced
 
 
-def memberships(classifiers: Classifiers, membership: np.ndarray) -> list[Membership]:
-    names = classifiers.names
-    return [
-        {"name": names[row.index(max(row))], "probabilities": dict(zip(names, row))}  # noqa: B905
-        for row in membership.tolist()
-    ]
+def _clusters(classifiers: Classifiers, forced: dict[int, int], features: Any) -> list[Membership]:
+    return classifiers.memberships(classifiers.assign(features, forced))
 
 
 def _stated_tallies(request: ClusterRequest, index: int) -> list[list[float]]:
     for field in _PLAY:
         if field in request:
-            error = InvalidInputError(f"stands for the player's moves: drop `{field}`", "profile")
-            error.item = index
-            raise error
+            message = f"stands for the player's moves: drop `{field}`"
+            raise InvalidInputError(message, "profile").of_item(index)
     return tallies_of(request["profile"])

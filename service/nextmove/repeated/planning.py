@@ -10,11 +10,11 @@ import numpy as np
 from nextmove.errors import InvalidInputError
 from nextmove.repeated import notes
 from nextmove.repeated.classifiers import Classifiers, Forecast
-from nextmove.repeated.decisions import player_states
 from nextmove.repeated.game import CONDITIONS, Rules
-from nextmove.repeated.model import RepeatedModel, memberships
+from nextmove.repeated.model import RepeatedModel
 from nextmove.repeated.planning_schema import RecommendAnswer, RecommendRequest
 from nextmove.repeated.planning_search import OBJECTIVES, expand, first_move_values
+from nextmove.repeated.replaying import player_states
 from nextmove.repeated.schema import PlayerRequest
 from nextmove.repeated.state import has_refused
 from nextmove.schema import UNUSED_INPUT, Note
@@ -42,13 +42,10 @@ class Planner:
         conditions = np.frombuffer(tape.conditions, CONDITIONS)
         objectives = [OBJECTIVES.index(each.get("objective", "own_payoff")) for each in requests]
         states = (records[:, 0], matches, conditions, np.array(objectives))
-
-        def plan(classifiers: Classifiers, rows: Any, forced: dict[int, int]) -> list[Any]:
-            return self._plan(classifiers, forced, *(part[rows] for part in states))
-
-        answers = self._model.by_mode(players, settings, plan)
+        fields = set().union(*players)
+        answers: list[Any] = self._model.by_mode(self._plan, players, settings, fields, *states)
         for index, setting in enumerate(settings):
-            found = self._model.notes_on(players[index], setting, tape.spelled_out[index])
+            found = self._model.notes_on(players[index], setting, tape)
             learned = setting.classifiers.entry.predicts_refusals
             if not learned and has_refused(records[index, 0], matches[index]):
                 found.append(notes.UNSEEN_REFUSALS)
@@ -81,7 +78,7 @@ class Planner:
         forecast = classifiers.forecast(features, forced)
         p_cooperate, p_refuse = _by_player(forecast, nodes)
         values = first_move_values(p_cooperate, p_refuse, matches, conditions, objectives)
-        clusters = memberships(classifiers, forecast.membership[::nodes])
+        clusters = classifiers.memberships(forecast.membership[::nodes])
         return [
             {
                 "move": "C" if cooperating >= defecting else "D",
@@ -138,5 +135,4 @@ def _check_plannable(rules: Rules, index: int) -> None:
         error = InvalidInputError(message, "game.continuation")
     else:
         return
-    error.item = index
-    raise error
+    raise error.of_item(index)

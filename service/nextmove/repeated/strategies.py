@@ -62,3 +62,12 @@ def write_posterior(departures: np.ndarray, posterior: np.ndarray) -> None:
         total += posterior[strategy]
     for strategy in range(len(departures)):
         posterior[strategy] /= total
+
+
+@compiled
+def posteriors(departures: np.ndarray) -> np.ndarray:
+    """The same for [players, strategies]."""
+    result = np.empty(departures.shape)
+    for player in range(len(departures)):
+        write_posterior(departures[player], result[player])
+    return result

@@ -9,8 +9,7 @@ import polars as pl
 from nextmove import limits
 from nextmove.compiling import compiled
 from nextmove.errors import TooLargeError
-from nextmove.repeated.decisions import profile_inputs
-from nextmove.repeated.features import WIDTH, blank_features, write_features
+from nextmove.repeated.features import WIDTH, blank_features, profile_features, write_features
 from nextmove.repeated.game import CONDITIONS, MODES, Rules
 from nextmove.repeated.model import RepeatedModel
 from nextmove.repeated.profile import RATES
@@ -51,7 +50,7 @@ def profiles_of(decisions: pl.DataFrame) -> pl.DataFrame:
     tallies = np.concatenate(
         [after[ends[start : start + len(after)]] for start, _, after in _replay(decisions)]
     )
-    rates = profile_inputs(tallies)[:, : len(RATES)].astype(np.float64)
+    rates = profile_features(tallies)[:, : len(RATES)].astype(np.float64)
     return (
         decisions.select(PLAYER)
         .filter(ends)

@@ -10,7 +10,7 @@ import torch
 from nextmove.errors import InvalidInputError
 from nextmove.models.bundle import Bundle
 from nextmove.models.manifest import DataSource, RepeatedEntry
-from nextmove.repeated.decisions import mix
+from nextmove.repeated.classifiers import mix
 from nextmove_training import metrics
 from nextmove_training.bundling import Trained
 from nextmove_training.logs.columns import chosen_by_player
