@@ -4,6 +4,7 @@ from functools import partial
 from typing import Literal, NotRequired, get_args
 
 import numpy as np
+from onnxruntime import RunOptions
 from typing_extensions import TypedDict
 
 from nextmove.errors import DeviceError, InvalidInputError
@@ -12,6 +13,7 @@ from nextmove.models.sessions import CPU, CUDA, Feeds, open_on_cpu
 
 Device = Literal["auto", "cpu", "cuda"]
 
+_RUN_OPTIONS = RunOptions()  # Without one, each run builds its own.
 _TYPICAL_ACTIONS = 3
 _DTYPES = {"tensor(float)": "float32", "tensor(double)": "float64"}
 
@@ -46,7 +48,7 @@ class Graph:
                 self.cuda_runs += 1
                 return outputs
         self.cpu_runs += 1
-        return self._run(self._outputs, feeds, None)
+        return self._run(self._outputs, feeds, _RUN_OPTIONS)
 
     def report(self) -> GraphReport:
         runs = {"cpu": self.cpu_runs, "cuda": self.cuda_runs}

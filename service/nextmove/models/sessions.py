@@ -24,6 +24,7 @@ _CLASSICAL_DOMAIN = "ai.onnx.ml"
 def open_on_cpu(model: bytes, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # It plans for one shape, and batches have many.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, [CPU])
 
