@@ -71,7 +71,7 @@ def test_sessions_are_replayed_with_as_many_moves_as_people_made(data_folder):
 
 def test_stand_ins_cooperate_about_as_people_did(data_folder):
     # Few runs, so the margin is wider than the published one, which `nextmove reproduce` checks.
-    (table,) = experiments.stand_ins(data_folder, runs=12).tables
+    (table,) = experiments.stand_ins(data_folder, runs=20).tables
     for _, people, simulated, *_ in table.rows:
-        assert simulated.value == pytest.approx(people, abs=0.15)
+        assert simulated.value == pytest.approx(people, abs=0.10)
     assert all(row[4].value > 0.1 for row in table.rows[-2:])

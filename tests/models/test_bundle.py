@@ -64,8 +64,9 @@ def test_a_bundle_is_never_overwritten_unasked(folder):
     assert open_bundle(folder) == open_bundle()
 
 
-def test_a_folder_that_is_not_a_bundle_is_never_written_to(tmp_path):
-    (tmp_path / "thesis.txt").write_text("years of work")
+@pytest.mark.parametrize("name", ["thesis.txt", MANIFEST])
+def test_a_folder_that_is_not_a_bundle_is_never_written_to(tmp_path, name):
+    (tmp_path / name).write_text('{"holds": "years of work"}')
     with pytest.raises(InvalidInputError, match="not a bundle"):
         write_bundle(open_bundle(), tmp_path, overwrite=True)
 

@@ -1,5 +1,6 @@
 """Putting trained models into a bundle, and writing it whole or not at all."""
 
+import json
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -64,7 +65,7 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
     """Refuse, before any training, a folder that writing a bundle would destroy."""
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
-    if not (folder / MANIFEST).is_file():
+    if _listed_files(folder) is None:
         raise InvalidInputError(f"{folder} exists and is not a bundle: choose another --out")
     if not overwrite:
         raise InvalidInputError(f"{folder} holds a bundle: choose another --out, or --overwrite")
@@ -89,7 +90,7 @@ def write_bundle(bundle: Bundle, folder: Path, *, overwrite: bool = False) -> No
         if not (folder / MANIFEST).exists():
             staged.replace(folder)
             return
-        outdated = _model_files(folder) - set(bundle.contents)
+        outdated = (_listed_files(folder) or set()) - set(bundle.contents)
         for name in [*bundle.contents, MANIFEST]:
             (staged / name).replace(folder / name)
     for name in outdated:
@@ -107,6 +108,10 @@ def named_by_digest(
     return names, {names[role]: content for role, (_, content) in files.items()}
 
 
-def _model_files(folder: Path) -> set[str]:
-    stated = (folder / MANIFEST).read_text(encoding="utf-8", errors="replace")
-    return {path.name for path in folder.iterdir() if f'"{path.name}"' in stated}
+def _listed_files(folder: Path) -> set[str] | None:
+    """The files in `folder` that its manifest lists, or None if it has no bundle's manifest."""
+    try:
+        listed = json.loads((folder / MANIFEST).read_bytes())["digests"]
+        return {path.name for path in folder.iterdir() if path.name in listed}
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

@@ -60,7 +60,8 @@ def conditions_of(rules: Rules, context: Any = None) -> bytes:
 
 
 def record_tape(requests: Sequence[PlayerRequest], conditions: bytes) -> Tape:
-    headers, memories = [], []
+    headers: list[bytes] = []
+    memories = []
     matches: list[Any] = []
     for request in requests:
         earlier, remembered = request.get("earlier"), "memory" in request
@@ -99,17 +100,18 @@ def _match_by_match(requests: Sequence[PlayerRequest]) -> tuple[bytes, bytes, by
     letters: list[Any] = []
     numbers, rounds = array("d"), 0
     for index, request in enumerate(requests):
-        earlier: list[Any] = request.get("earlier", [])
-        for position, match in enumerate([*earlier, request.get("history", _NO_MATCH)]):
+        matches: list[Any] = [*request.get("earlier", ()), request.get("history", _NO_MATCH)]
+        most = rounds + limits.REQUEST_ROUNDS
+        for position, match in enumerate(matches):
             player, partner = match.get("player"), match.get("partner")
             plain = len(match) == 2 and type(player) is type(partner) is str
             if plain and len(player) == len(partner):
                 letters.append((player, partner))
                 rounds += len(player)
                 continue
-            field = f"earlier[{position}]" if position < len(earlier) else "history"
+            field = f"earlier[{position}]" if position < len(matches) - 1 else "history"
             try:
-                rounds += _spell_out(match, field, numbers)
+                rounds += _spell_out(match, field, most - rounds, numbers)
             except InvalidInputError as error:
                 raise error.of_item(index) from None
             letters.append((SPELLED, SPELLED))
@@ -123,11 +125,11 @@ def _check_total(rounds: int) -> None:
         raise TooLargeError(f"a batch may hold {limits.BATCH_ROUNDS:,} rounds in all")
 
 
-def _spell_out(match: Any, field: str, numbers: array) -> int:
+def _spell_out(match: Any, field: str, most_rounds: int, numbers: array) -> int:
     """Append the match's length, its conditions, and four columns with an entry a round."""
     sides = [side for side in _SIDES if side in match]
     played = len(match[sides[0]]) if sides else 0
-    if played > limits.REQUEST_ROUNDS:
+    if played > most_rounds:
         raise too_many_rounds(field)
     for side in sides:
         if len(match[side]) != played:

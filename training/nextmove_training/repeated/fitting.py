@@ -62,14 +62,11 @@ def descend(
     network.dropout.p = recipe.dropout
     network.assigner.requires_grad_(recipe.trains_assigner)
     readable = (learnable_features(rows) | network.reads()).float()
-    hidden = len(network.feature_weights()[0])
-    boost = ContextBoost(
-        features_of(rows[:_ROWS_IN_A_VIEW]), readable * recipe.boosts_context, hidden
-    )
+    sample, hidden = features_of(rows[:_ROWS_IN_A_VIEW]), len(network.feature_weights()[0])
+    boost = ContextBoost(sample, readable * recipe.boosts_context, hidden)
+    both = nn.ModuleList([network, boost])
     optimizer = _optimizer(network.train(), boost, recipe)
-    average = AveragedModel(
-        both := nn.ModuleList([network, boost]), multi_avg_fn=_follow_recent_weights
-    )
+    average = AveragedModel(both, multi_avg_fn=_follow_recent_weights)
     batches = enumerate(_batches(rows, recipe.batch, np.random.default_rng(seed)), start=1)
     for done, stop in zip([0, *stops], stops, strict=False):
         for step, batch in islice(batches, stop - done):

@@ -16,7 +16,7 @@ _PAST_UNKNOWN, _PAST_CUT, _PAST_UNDIVIDED = 0.25, 0.08, 0.25
 """Shares of players seen with no earlier matches, with only some, and as if in one long match."""
 _CUT_CHANCE = 0.15
 
-_PAYOFFS = ("R", "S", "T", "P")
+_PAYOFFS = ("R", "S", "T", "P", "mode")
 _HORIZON = ("continuation", "rounds")
 _OPTIONAL = (_PAYOFFS, _HORIZON, ("noise",), ("move_realized",), ("neighbors",), ("time_resource",))
 _ALL_UNSAID, _ONE_UNSAID = 0.08, 0.06
