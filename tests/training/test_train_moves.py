@@ -12,7 +12,7 @@ from nextmove.models.runtime import Runtime
 from nextmove.repeated.model import RepeatedModel
 from nextmove_training.bundling import write_bundle
 from nextmove_training.logs.columns import as_decisions
-from nextmove_training.logs.replay import features_of
+from nextmove_training.logs.replay import features_of, predict_decisions
 from nextmove_training.repeated.adaptation import folds_of
 from nextmove_training.repeated.custom import adapt_bundle, bundle_from_scratch
 from nextmove_training.repeated.network import load_network
@@ -81,21 +81,22 @@ def test_the_base_model_is_kept_where_fine_tuning_does_not_carry_over():
 
 
 def test_the_served_network_has_the_planted_types_and_effects():
-    log = play_sessions(
-        "dissipative", Effects(3.0, 0.5, -0.25), players=200, networks=4, rounds=10, seed=0
-    )
-    bundle = bundle_from_scratch(as_decisions(log), open_bundle()).bundle
-    model = RepeatedModel(bundle, Runtime("cpu"))
+    def simulated(seed):
+        size = {"players": 200, "networks": 4, "rounds": 10}
+        return as_decisions(play_sessions("dissipative", Effects(3, 1, -0.25), seed=seed, **size))
+
+    model = RepeatedModel(bundle_from_scratch(simulated(0), open_bundle()).bundle, Runtime("cpu"))
     assert sorted(model.classifiers_for("dissipative").names) == sorted(TYPES)
+    others = simulated(1)
 
-    def p(**context):
-        usual = {"time_resource": 0.25, "accumulated_payoff": 3.0, "neighbors": 4}
-        request = {"history": match("CC", "CD"), "game": {"mode": "dissipative"}}
-        return model.predict([request | {"context": usual | context}])[0]["p_cooperate"]
+    def cooperation(**context):
+        predicted = predict_decisions(others.with_columns(**context), model)
+        # Not first rounds, in which everyone has the same balance.
+        return predicted["p_cooperate"].filter(others["round"] > 1).mean()
 
-    assert p(time_resource=0.7) > p(time_resource=0.05) + 0.1
-    assert p(accumulated_payoff=6.0) > p(accumulated_payoff=0.5) + 0.03
-    assert p(neighbors=2) > p(neighbors=7) + 0.05
+    assert cooperation(time_resource=0.7) > cooperation(time_resource=0.05) + 0.1
+    assert cooperation(accumulated_payoff=5.0) > cooperation(accumulated_payoff=0.5) + 0.05
+    assert cooperation(neighbors=2.0) > cooperation(neighbors=7.0) + 0.05
 
 
 def test_a_session_is_never_split():

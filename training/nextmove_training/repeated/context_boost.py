@@ -1,8 +1,8 @@
 """A short cut by which training learns the effects of time, balance and neighbours.
 
 In one log these vary little around a large mean, and their weights would still be near zero when
-the rest began to overfit. So the first layer also gets them standardised, through extra weights
-that are then folded into its own.
+the rest began to overfit. So the first layer also gets them standardised and magnified, through
+extra weights that are then folded into its own.
 """
 
 import numpy as np
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from nextmove.repeated.features import FEATURES, KNOWN_IF, WIDTH
 
+_GAIN = 4
 _SMALLEST_SPREAD = 0.02
 
 
@@ -23,8 +24,8 @@ class ContextBoost(nn.Module):
             value, known = map(FEATURES.index, names)
             values = features[features[:, known] > 0, value]
             if boosted[value] and len(values) and values.std() > _SMALLEST_SPREAD:
-                self.standardise[value, column] = float(1 / values.std())
-                self.standardise[known, column] = float(-values.mean() / values.std())
+                self.standardise[value, column] = float(_GAIN / values.std())
+                self.standardise[known, column] = float(-_GAIN * values.mean() / values.std())
 
     def forward(self, features: Tensor) -> Tensor:
         return features @ self.standardise @ self.weight.T
