@@ -23,8 +23,13 @@ def test_a_players_past_openings_predict_the_next(p):
 
 
 def test_a_long_match_reveals_a_player_who_alternates(p):
-    assert p(history=match("CD" * 100, "DC" * 100)) > 0.8
-    assert p(history=match("DC" * 100, "CD" * 100)) < 0.2
+    assert p(history=match("CD" * 100, "DC" * 100)) > 0.88
+    assert p(history=match("DC" * 100, "CD" * 100)) < 0.12
+
+
+def test_a_long_record_outweighs_what_most_people_do_after_mutual_defection(p):
+    assert p(history=match("CD", "DD")) < 0.3
+    assert p(history=match("CD" * 100, "D" * 200)) > 0.6
 
 
 def test_cooperation_unravels_at_a_known_last_round(p):

@@ -78,6 +78,9 @@ KNOWN_IF = {
 }
 """The features of `context`, and the feature that says whether each was given."""
 
+ODDS_SCALE = 3
+"""Log odds are divided by this."""
+
 ROW = np.dtype([(group, "f4", (len(names),)) for group, names in GROUPS.items()])
 
 
@@ -294,7 +297,7 @@ def _evidence(tally: np.ndarray) -> float:
 @compiled
 def _odds(rate: float) -> float:
     rate = _clip(rate, 0.002, 0.998)
-    return np.log(np.float32(rate / (1 - rate))) / 3
+    return np.log(np.float32(rate / (1 - rate))) / ODDS_SCALE
 
 
 @compiled

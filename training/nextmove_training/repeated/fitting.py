@@ -16,7 +16,7 @@ from torch.optim.swa_utils import AveragedModel
 from nextmove.repeated.features import FEATURES, PROFILE_WIDTH
 from nextmove_training.logs.replay import features_of
 from nextmove_training.repeated.context_boost import ContextBoost
-from nextmove_training.repeated.network import MoveNet, mixed
+from nextmove_training.repeated.network import MoveNet, mixed_log_loss
 from nextmove_training.repeated.views import random_view
 
 UNLABELLED = -1
@@ -110,20 +110,18 @@ def _loss(network: MoveNet, boost: ContextBoost, batch: Batch) -> Tensor:
     assignment = network.assigner.logits(batch.features[:, :PROFILE_WIDTH])
     # Detached, so that membership stays an honest belief and is not bent to fit the next move.
     membership = assignment.detach().softmax(dim=1)
-    hidden = network.hidden(batch.features, boost(batch.features))
     labelled = (batch.cluster != UNLABELLED).float()
-    own = batch.cluster.clamp(min=0)
+    own = functional.one_hot(batch.cluster.clamp(min=0), membership.shape[1]).float()
     loss = (functional.cross_entropy(assignment, own, reduction="none") * labelled).mean()
-    targets = [(network.cooperate, batch.cooperated, batch.weight * (1 - batch.refused))]
-    if network.predicts_refusals:
-        targets.append((network.refuse, batch.refused, batch.weight))
-    for head, happened, weight in targets:
-        logits = head(hidden)
-        p = mixed(membership, logits.sigmoid()).clamp(1e-6, 1 - 1e-6)
-        loss = loss + functional.binary_cross_entropy(p, happened, weight)
-        loss = loss + _OWN_CLUSTER_WEIGHT * functional.binary_cross_entropy_with_logits(
-            logits.gather(1, own[:, None])[:, 0], happened, weight * labelled
-        )
+    targets = [
+        (batch.cooperated, batch.weight * (1 - batch.refused)),
+        (batch.refused, batch.weight),
+    ]
+    heads = network.by_cluster(batch.features, boost(batch.features))
+    for chances, (happened, weight) in zip(heads, targets, strict=False):
+        alone = mixed_log_loss(own, chances, happened, weight * labelled)
+        loss = loss + mixed_log_loss(membership, chances, happened, weight)
+        loss = loss + _OWN_CLUSTER_WEIGHT * alone
     return loss
 
 

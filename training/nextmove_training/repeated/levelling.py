@@ -6,12 +6,11 @@ log loss, but stand-ins that play one another for thirty matches compound it ten
 
 import polars as pl
 import torch
-from torch.nn import functional
 
 from nextmove.repeated.features import FEATURES
 from nextmove_training.logs.columns import chosen_by_player
 from nextmove_training.logs.replay import features_of
-from nextmove_training.repeated.network import MoveNet, mixed
+from nextmove_training.repeated.network import MoveNet, mixed_log_loss
 
 _OF_THE_GAME = [
     FEATURES.index(name) for name in ("gain", "loss", "continuation", "basin_of_defection")
@@ -31,9 +30,8 @@ def level(network: MoveNet, decisions: pl.DataFrame) -> None:
     shift = torch.zeros(len(weights), len(_OF_THE_GAME), requires_grad=True)
 
     def loss() -> torch.Tensor:
-        by_cluster = network.cooperate(network.hidden(features, game @ shift.T)).sigmoid()
-        p = mixed(membership, by_cluster).clamp(1e-6, 1 - 1e-6)
-        total = functional.binary_cross_entropy(p, cooperated) + _RIDGE * shift.square().sum()
+        by_cluster = network.by_cluster(features, game @ shift.T)[0]
+        total = mixed_log_loss(membership, by_cluster, cooperated) + _RIDGE * shift.square().sum()
         (shift.grad,) = torch.autograd.grad(total, shift)
         return total
 

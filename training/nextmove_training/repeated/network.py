@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import safetensors.torch
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from nextmove.repeated.features import PROFILE_WIDTH, WIDTH
+from nextmove_training.repeated.own_record import OwnRecord
 
 _ASSIGNER_WIDTH = 16
 
@@ -34,21 +36,23 @@ class MoveNet(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.cooperate = nn.Linear(widths[-1], clusters)
         self.refuse = nn.Linear(widths[-1], clusters)
+        self.own_record: OwnRecord | None = None
         self.predicts_refusals = False
 
-    def hidden(self, features: Tensor, boost: Tensor | None = None) -> Tensor:
+    def by_cluster(self, features: Tensor, boost: Tensor | None = None) -> list[Tensor]:
+        """Each cluster's chance of cooperating and, if learned, of refusing."""
         first, *rest = self.trunk
         hidden = first(features) if boost is None else first(features) + boost
         hidden = self.dropout(hidden.relu())
         for layer in rest:
             hidden = layer(hidden).relu()
-        return hidden
+        cooperate = self.cooperate(hidden).sigmoid()
+        if self.own_record:
+            cooperate = self.own_record(features, cooperate)
+        return [cooperate, self.refuse(hidden).sigmoid()] if self.predicts_refusals else [cooperate]
 
     def forward(self, features: Tensor) -> tuple[Tensor, ...]:
-        """Membership, then each cluster's chance of cooperating and, if learned, of refusing."""
-        hidden = self.hidden(features)
-        heads = [self.cooperate, self.refuse] if self.predicts_refusals else [self.cooperate]
-        return self.assigner(features), *(head(hidden).sigmoid() for head in heads)
+        return self.assigner(features), *self.by_cluster(features)
 
     def feature_weights(self) -> tuple[Tensor, Tensor]:
         """The weights on the features, one column each: the trunk's, and the assigner's."""
@@ -64,9 +68,14 @@ def load_network(weights: bytes, dropout: float = 0.0) -> MoveNet:
     layers = sorted(name for name in tensors if name.startswith("trunk") and "bias" in name)
     widths = [len(tensors[name]) for name in layers]
     network = MoveNet(len(tensors["cooperate.bias"]), widths, dropout)
+    if "own_record.logits.bias" in tensors:  # A network trained from scratch on a log has none.
+        network.own_record = OwnRecord()
     network.load_state_dict(tensors)
     return network
 
 
-def mixed(membership: Tensor, by_cluster: Tensor) -> Tensor:
-    return torch.linalg.vecdot(membership, by_cluster)
+def mixed_log_loss(
+    membership: Tensor, by_cluster: Tensor, happened: Tensor, weight: Tensor | None = None
+) -> Tensor:
+    p = torch.linalg.vecdot(membership, by_cluster).clamp(1e-6, 1 - 1e-6)
+    return functional.binary_cross_entropy(p, happened, weight)

@@ -10,6 +10,7 @@ from nextmove_training.datasets.repeated_corpus import sources_of
 from nextmove_training.progress import with_progress
 from nextmove_training.repeated.fitting import FROM_SCRATCH, descend, fresh_network
 from nextmove_training.repeated.levelling import level
+from nextmove_training.repeated.own_record import OwnRecord
 from nextmove_training.repeated.packaging import package
 from nextmove_training.repeated.players import find_clusters, with_clusters
 
@@ -37,5 +38,6 @@ def train_shipped(corpus: pl.DataFrame, seed: int = 0) -> Trained[RepeatedEntry]
     averages = descend(network, rows, _RECIPE, stops, seed)
     for _ in with_progress(stops, "Next-move network"):
         network = next(averages)
+    network.own_record = OwnRecord()
     level(network, corpus)
     return package(network, clustering.entries(), corpus, sources_of(corpus), mode=DEFAULT_MODE)
