@@ -15,19 +15,15 @@ from nextmove_training.oneshot.baseline_fitting import BaselineFitter
 from nextmove_training.oneshot.custom import adapt_bundle, bundle_from_scratch
 from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
 from nextmove_training.oneshot.network import export_graph, load_network
-from nextmove_training.oneshot.observations import Observation, distinct_games
+from nextmove_training.oneshot.observations import distinct_games
 from nextmove_training.oneshot.packaging import size_classes
 from nextmove_training.oneshot.scores import predict, scores
 from nextmove_training.oneshot.sweep import learning_curve
 from tests.support.games import STAG_HUNT, random_games
+from tests.support.observations import observed
 from tests.support.pages import run_page
 
 PRIOR = {"level_0": 0.25, "depth": 1.5, "precision": 10.0}
-
-
-def observed(payoffs, play):
-    pairs = enumerate(zip(payoffs, play, strict=True))
-    return [Observation("private", f"secret-{n}", game, shares, 50) for n, (game, shares) in pairs]
 
 
 def of_altruists(count, seed=0):
