@@ -1,10 +1,10 @@
-# Each target sets up what it needs with venv and pip. ARGS goes to the command that it runs:
+# Each target sets up what it needs, Python included. ARGS goes to the command that it runs:
 #   make serve ARGS="--port 8000"    make test ARGS="-k bundle"    make bench ARGS="peers --quick"
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
 BIN := .venv/bin
-PIP_INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+UV := $(or $(shell command -v uv),.venv-uv/bin/uv)
 GPU := $(shell nvidia-smi --list-gpus >/dev/null 2>&1 && echo gpu)
-MLSERVER := benchmarks/peers/mlserver
+INSTALL := $(UV) pip install --python .venv --constraints constraints.txt
 
 .PHONY: serve install test lint bench pins
 
@@ -19,35 +19,37 @@ test: install .venv-otree/.installed
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
-bench: install .venv-mlserver/.installed
+bench: install
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# After `make install`. Keeps each pin that still fits; ARGS=--upgrade moves them all.
-RESOLVE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header
-pins:
+# Keeps each pin that still fits; ARGS=--upgrade moves them all.
+RESOLVE := $(UV) pip compile --quiet --universal --python .venv --no-annotate --no-header
+pins: .venv/.python-$(PYTHON_VERSION)
 	$(RESOLVE) pyproject.toml --all-extras --output-file constraints.txt $(ARGS)
-	$(RESOLVE) pyproject.toml --constraint constraints.txt --output-file deploy/requirements.txt
-	grep -E '^(httptools|numba|numpy|onnxruntime|orjson|pydantic|uvicorn|uvloop)==' constraints.txt \
-		| $(RESOLVE) $(MLSERVER).in --constraint - --output-file $(MLSERVER).txt $(ARGS)
+	$(RESOLVE) pyproject.toml --constraints constraints.txt --output-file deploy/requirements.txt
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("nextmove needs Python 3.11 or newer: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+.venv-uv/bin/uv:
+	@{ python3 -m venv .venv-uv && .venv-uv/bin/pip install --quiet uv; } >/dev/null 2>&1 \
+		|| { echo "Install uv (https://docs.astral.sh/uv/), then run make again." >&2; exit 1; }
 
-.venv/.serving: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP_INSTALL) --editable '.$(GPU:%=[%])'
+# uv finds this version of Python, or else fetches it. An environment on another one is replaced.
+%/.python-$(PYTHON_VERSION): | $(UV)
+	@$(UV) venv --quiet --clear --no-project --python $(PYTHON_VERSION) $* >/dev/null 2>&1 \
+		|| { echo "Install Python $(PYTHON_VERSION), then run make again." >&2; exit 1; }
 	@touch $@
 
-.venv/.everything: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP_INSTALL) --editable '.[$(GPU:%=%,)train,axelrod,dev]'
+.venv/.serving: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)
+	$(INSTALL) --editable '.$(GPU:%=[%])'
+	@touch $@
+
+.venv/.everything: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)
+	$(INSTALL) --editable '.[$(GPU:%=%,)train,axelrod,dev]'
 	@touch $@ .venv/.serving
 
-# oTree and MLServer each pin libraries that BentoML can't use.
-.venv-otree/.installed: examples/otree/requirements.txt
-.venv-mlserver/.installed: $(MLSERVER).txt
-.venv-otree/.installed .venv-mlserver/.installed:
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --disable-pip-version-check --requirement $^
+# oTree pins libraries that BentoML can't use.
+.venv-otree/.installed: examples/otree/requirements.txt .venv-otree/.python-$(PYTHON_VERSION)
+	$(UV) pip install --python $(@D) --requirements $<
 	@touch $@
