@@ -1,6 +1,6 @@
 # docker build --tag nextmove .                  for CPUs
 # docker build --tag nextmove:gpu --target gpu . with the CUDA libraries; run it with --gpus 1
-FROM python:3.11-slim-bookworm AS base
+FROM python:3.14-slim-trixie AS base
 ENV PATH=/opt/venv/bin:$PATH
 
 FROM base AS build
@@ -13,7 +13,7 @@ RUN python -m venv /opt/venv \
     && pip install --no-cache-dir --constraint constraints.txt .
 # Compile the numba kernels now, so that a container on this kind of CPU starts in seconds.
 RUN NUMBA_CACHE_DIR=/opt/kernels python -c "from nextmove import Predictor; \
-from nextmove.api.responder import Responder; Responder(Predictor(device='cpu')).warm_up()" \
+from nextmove.api.workers.responder import Responder; Responder(Predictor(device='cpu')).warm_up()" \
     && chmod -R a+rX /opt/kernels
 
 FROM build AS build-gpu

@@ -7,6 +7,8 @@ include:
   - /artifacts/nextmove_models/
 exclude:
   - __pycache__/
+docker:
+  python_version: "3.14"
 python:
   requirements_txt: deploy/requirements.txt
   lock_packages: false

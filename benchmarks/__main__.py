@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks import commands, comparisons, library, scaling, steadiness
 from benchmarks.effort import FULL, QUICK
 from benchmarks.tables import Target, markdown, targets_table
-from nextmove.models.bundle import open_bundle
+from nextmove.bundles.bundle import open_bundle
 
 USUAL = {
     "peers": comparisons.peers,

@@ -34,7 +34,7 @@ def peers(effort: Effort) -> Table:
         [
             Target("Times less CPU than stock BentoML", times[servers.STOCK_BENTOML.name], 8),
             Target("Times less CPU than the faster FastAPI", fastapi, 1.6),
-            Target("Times less CPU than MLServer", times[servers.MLSERVER.name], 2.5),
+            Target("Times less CPU than Granian", times[servers.GRANIAN.name], 2),
             Target("A worker's memory, MB", worker_mb, at_most=WORKER_MB),
         ],
     )

@@ -69,8 +69,8 @@ def _call(predictor: Predictor, workload: Workload) -> Timed:
 
 def _papers_gbdt() -> Timed:
     """The bare estimator, with no pipeline round it. Its speed depends only on its shape."""
-    from nextmove_training.paper.classifiers import CLASSIFIERS
-    from nextmove_training.paper.observations import STATE
+    from nextmove_training.studies.paper.classifiers import CLASSIFIERS
+    from nextmove_training.studies.paper.observations import STATE
 
     rng = np.random.default_rng(0)
     states = rng.random((2000, len(STATE)), dtype=np.float32)

@@ -62,8 +62,7 @@ class Load:
         address = self.server.address(self.workload.route)
         options = f"-t1 -c{self.connections} -d{seconds}s --timeout 60s".split()
         with tempfile.NamedTemporaryFile() as file:
-            wrap = self.server.contender.wrap
-            file.writelines(wrap(body) + b"\n" for body in bodies_of(self.workload))
+            file.writelines(body + b"\n" for body in bodies_of(self.workload))
             file.flush()
             wrk = ["wrk", *options, "-s", _SCRIPT, address, "--", file.name, self.pause_ms]
             command = on_core(load_core(), ["nice", f"-n{self.niceness}", *wrk])

@@ -2,20 +2,19 @@
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 import httpx
 import orjson
 
-from benchmarks.processes import ROOT, Family, on_core, server_core, started
+from benchmarks.processes import Family, on_core, server_core, started
 from tests.support.server import NEXTMOVE, eventually, free_port
 
 _LOOPBACK = "127.0.0.1"
 _START_SECONDS = 300
-_MLSERVER_PYTHON = ROOT / ".venv-mlserver/bin/python"
-_SOURCES = ":".join(str(ROOT / folder) for folder in ("service", "artifacts"))
+_GRANIAN = (sys.executable, "-m", "granian", "--interface=rsgi", "--no-ws", f"--host={_LOOPBACK}")
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,6 @@ class Contender:
     command: tuple[object, ...]
     """Takes `--port`."""
     env: Mapping[str, str] = field(default_factory=dict)
-    ready_path: str = "/readyz"
-    path: str | None = None
-    """Where it is not the workload's own."""
-    wrap: Callable[[bytes], bytes] = bytes
-    unwrap: Callable[[bytes], bytes] = bytes
 
 
 @dataclass(frozen=True)
@@ -39,21 +33,21 @@ class Server:
     http: httpx.Client
 
     def address(self, route: str) -> str:
-        return self.url + (self.contender.path or route)
+        return self.url + route
 
     def ask(self, route: str, request: object) -> object:
         reply = self.http.post(
             self.address(route),
-            content=self.contender.wrap(orjson.dumps(request)),
+            content=orjson.dumps(request),
             headers={"content-type": "application/json"},
         )
-        return orjson.loads(self.contender.unwrap(reply.raise_for_status().content))
+        return orjson.loads(reply.raise_for_status().content)
 
     def is_ready(self) -> bool:
         if self.family.leader.poll() is not None:
             raise self.family.failure()
         with suppress(httpx.TransportError):
-            return self.http.get(self.url + self.contender.ready_path).is_success
+            return self.http.get(self.url + "/readyz").is_success
         return False
 
 
@@ -80,24 +74,11 @@ def _fastapi(name: str, app: str) -> Contender:
     return Contender(name, (sys.executable, "-m", "uvicorn", target, *tuning, "--host", _LOOPBACK))
 
 
-def _as_inference_request(body: bytes) -> bytes:
-    tensor = {"name": "request", "shape": [1], "datatype": "BYTES", "data": [body.decode()]}
-    return orjson.dumps({"inputs": [tensor]})
-
-
 OURS = Contender("nextmove", (*NEXTMOVE, "serve", "--workers", 1))
 UNMONITORED = Contender("nextmove, monitoring off", OURS.command, {"NEXTMOVE_MONITORING": "false"})
 STOCK_BENTOML = _bentoml("BentoML, stock", "Stock")
 TUNED_BENTOML = _bentoml("BentoML, tuned", "Tuned")
 TYPED_FASTAPI = _fastapi("FastAPI, typed body", "typed")
 RAW_FASTAPI = _fastapi("FastAPI, raw bytes", "raw")
-MLSERVER = Contender(
-    "MLServer",
-    (_MLSERVER_PYTHON, "-m", "benchmarks.peers.on_mlserver"),
-    {"PYTHONPATH": _SOURCES},
-    ready_path="/v2/models/nextmove/ready",
-    path="/v2/models/nextmove/infer",
-    wrap=_as_inference_request,
-    unwrap=lambda reply: orjson.loads(reply)["outputs"][0]["data"][0].encode(),
-)
-PEERS = (STOCK_BENTOML, TUNED_BENTOML, TYPED_FASTAPI, RAW_FASTAPI, MLSERVER)
+GRANIAN = Contender("Granian, bare RSGI", (*_GRANIAN, "benchmarks.peers.on_granian:app"))
+PEERS = (STOCK_BENTOML, TUNED_BENTOML, TYPED_FASTAPI, RAW_FASTAPI, GRANIAN)

@@ -6,6 +6,9 @@ from hypothesis import settings
 
 from tests.support.server import running_server
 
+# Tests run side by side, and threads that wait by spinning would starve one another.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -3,7 +3,7 @@
 import gc
 
 from nextmove import Predictor
-from nextmove.api.responder import Responder
+from nextmove.api.workers.responder import Responder
 
 PATH = "/predict-move"
 

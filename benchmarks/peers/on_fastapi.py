@@ -4,7 +4,7 @@ import orjson
 from fastapi import FastAPI, Request, Response
 
 from benchmarks.peers import PATH, warm_predictor
-from nextmove.api.responder import Responder
+from nextmove.api.workers.responder import Responder
 from nextmove.repeated.schema import MoveRequest
 
 _JSON = "application/json"

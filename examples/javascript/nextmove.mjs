@@ -1,4 +1,4 @@
-// Calling nextmove from a Node server, such as Empirica's callbacks. Needs Node 18 or newer.
+// Calling nextmove from a Node server, such as Empirica's callbacks. Needs Node 26.
 
 const BASE_URL = process.env.NEXTMOVE_URL ?? "http://127.0.0.1:3000";
 const TIMEOUT_MS = 1000 * Number(process.env.NEXTMOVE_TIMEOUT ?? 0.5);

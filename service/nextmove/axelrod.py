@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import axelrod
 
 from nextmove.predictor import Predictor
-from nextmove.repeated.planning_schema import Objective
+from nextmove.repeated.planning.schema import Objective
 
 _ASSUMED_CONTINUATION = 0.9
 

@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from nextmove import limits
 from nextmove.oneshot.schema import DistributionAnswer, DistributionRequest
-from nextmove.repeated.planning_schema import RecommendAnswer, RecommendRequest
+from nextmove.repeated.planning.schema import RecommendAnswer, RecommendRequest
 from nextmove.repeated.schema import ClusterAnswer, ClusterRequest, MoveAnswer, MoveRequest
 from nextmove.schema import exact
-from nextmove.validation import Validator
+from nextmove.validation.validator import Validator
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +28,7 @@ class Endpoint:
 
     @cached_property
     def single(self) -> Validator:
+        """Validates one request."""
         return Validator(self.request)
 
     @cached_property
@@ -38,6 +38,7 @@ class Endpoint:
 
     @cached_property
     def unlimited_batch(self) -> Validator:
+        """As passed to the library, which takes any number of items."""
         return Validator(exact(batch_of(self.request)))
 
 

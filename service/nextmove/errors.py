@@ -16,6 +16,7 @@ class NextmoveError(Exception):
         self.field = field
 
     def of_item(self, item: int) -> Self:
+        """This error, blamed on the request at index `item`."""
         self.item = item
         return self
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
+from nextmove.bundles.bundle import open_bundle
 from nextmove.endpoints import (
     ASSIGN_CLUSTER,
     PREDICT_DISTRIBUTION,
@@ -14,13 +15,12 @@ from nextmove.endpoints import (
     Endpoint,
 )
 from nextmove.errors import BundleError, InvalidInputError
-from nextmove.models.bundle import open_bundle
-from nextmove.models.runtime import Device, Runtime
+from nextmove.inference.runtime import Device, Runtime
 from nextmove.oneshot.model import OneShotModel
 from nextmove.oneshot.schema import DistributionAnswer
-from nextmove.repeated.model import RepeatedModel
-from nextmove.repeated.planning import Planner
-from nextmove.repeated.planning_schema import RecommendAnswer
+from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
+from nextmove.repeated.planning.schema import RecommendAnswer
 from nextmove.repeated.schema import ClusterAnswer, MoveAnswer
 
 Request = Mapping[str, Any]
@@ -48,11 +48,11 @@ class Predictor:
         bundle = open_bundle(models)
         self.manifest = bundle.manifest
         self.runtime = Runtime(device, threads)
-        self.repeated = RepeatedModel(bundle, self.runtime)
+        self.repeated = DilemmaModel(bundle, self.runtime)
         self.models: dict[Endpoint, Model] = {
             PREDICT_MOVE: self.repeated.predict,
             ASSIGN_CLUSTER: self.repeated.assign,
-            RECOMMEND_MOVE: Planner(self.repeated).recommend,
+            RECOMMEND_MOVE: DilemmaPlanner(self.repeated).recommend,
             PREDICT_DISTRIBUTION: (
                 OneShotModel(bundle, self.runtime).predict
                 if bundle.manifest.oneshot

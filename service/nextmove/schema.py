@@ -4,10 +4,9 @@ Schemas are TypedDicts that pydantic validates: they cost half of what a model i
 the library's callers get plain dictionaries.
 """
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from pydantic import ConfigDict, Field, with_config
-from typing_extensions import TypedDict
 
 exact = with_config(ConfigDict(extra="forbid", strict=True, allow_inf_nan=False))
 """Marks a request schema: no unknown field, no coercion, no NaN."""

@@ -13,8 +13,8 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from nextmove.allowance import allowed_cpus, default_workers
 from nextmove.errors import InvalidInputError
+from nextmove.resources import allowed_cpus, default_workers
 
 PREFIX = "NEXTMOVE_"
 
@@ -59,6 +59,7 @@ class Settings(BaseSettings):
 
 
 def read_settings() -> Settings:
+    """The settings in the environment. An invalid one is refused by its variable's name."""
     try:
         return Settings()
     except ValidationError as error:

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from nextmove.api.routes import ROUTES
+from nextmove.api.http.routes import ROUTES
 from nextmove.errors import InvalidInputError
 from tests.support import play
 

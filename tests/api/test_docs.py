@@ -2,7 +2,7 @@ import json
 import re
 import subprocess
 
-from nextmove.api.routes import ROUTES
+from nextmove.api.http.routes import ROUTES
 from nextmove.settings import PREFIX, Settings
 from tests.support.pages import DOCS
 

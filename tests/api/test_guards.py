@@ -7,7 +7,7 @@ import bentoml
 import pytest
 
 from nextmove import limits
-from nextmove.api.routes import ROUTES
+from nextmove.api.http.routes import ROUTES
 from nextmove.errors import InvalidInputError
 from nextmove.settings import read_settings
 from tests.support.server import eventually, running_server

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from nextmove import limits
-from nextmove.validation import JSON_TOKENS
+from nextmove.validation.validator import JSON_TOKENS
 from tests.support.sockets import connect, head, post, read_response, read_until_closed
 
 MOVES, MOVE_BATCH = "/predict-move", "/predict-move/batch"

@@ -2,13 +2,9 @@ import logging
 import math
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from prometheus_client import Histogram
 
-from nextmove.api.logs import JsonFormatter
-from nextmove.api.metrics import observe_all
-from nextmove.api.replies import refusal
+from nextmove.api.http.replies import refusal
+from nextmove.api.monitoring.logs import JsonFormatter
 from nextmove.endpoints import RECOMMEND_MOVE
 from tests.support.server import eventually
 
@@ -102,18 +98,6 @@ def test_moves_that_tell_nothing_and_requests_that_opt_out_are_not_scored(growth
     ]
     series = [("predictions_total", {}), ("live_moves_total", {})]
     assert growth("/predict-move", requests, *series) == [4, 0]
-
-
-@given(st.lists(st.sampled_from([0, 0.5, 1, 1.5, 2, 4, 9])))
-def test_observing_in_bulk_is_observing_one_by_one(values):
-    singly, together = (Histogram("h", "", buckets=[1, 2, 4], registry=None) for _ in range(2))
-    for value in values:
-        singly.observe(value)
-    observe_all(together, values)
-    samples = [
-        [(s.name, s.labels, s.value) for s in h.collect()[0].samples] for h in (singly, together)
-    ]
-    assert samples[0][:-1] == samples[1][:-1]  # The last is the time of creation.
 
 
 def test_an_unexpected_error_is_logged_without_its_message(caplog):

@@ -8,7 +8,7 @@ import httpx
 import psutil
 import pytest
 
-from nextmove.models.bundle import SHIPPED
+from nextmove.bundles.bundle import SHIPPED
 from tests.support.server import NEXTMOVE, eventually, free_port, running_server
 from tests.support.sockets import connect, post, read_response
 

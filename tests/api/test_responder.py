@@ -4,16 +4,16 @@ import sys
 import orjson
 
 from nextmove import Predictor
-from nextmove.api.responder import Responder
+from nextmove.api.workers.responder import Responder
+from nextmove.bundles import bundle
 from nextmove.endpoints import PREDICT_DISTRIBUTION
-from nextmove.models import bundle
 
 # In a process of its own, where no other test has loaded a kernel.
 KERNELS_LOADED_AFTER_WARM_UP = """
 import gc
 from numba.core.dispatcher import Dispatcher
 from nextmove import Predictor
-from nextmove.api.responder import Responder
+from nextmove.api.workers.responder import Responder
 from nextmove.endpoints import RECOMMEND_MOVE
 
 def loaded():
@@ -47,7 +47,7 @@ def test_no_kernel_is_left_to_compile_after_the_warm_up():
 
 def test_a_bundle_with_no_one_shot_model_serves_the_rest(monkeypatch):
     whole = bundle.open_bundle()
-    part = bundle.Bundle(whole.manifest.model_copy(update={"oneshot": None}), whole.contents)
+    part = bundle.seal(whole.manifest.model_copy(update={"oneshot": None}), whole.contents)
     monkeypatch.setattr("nextmove.predictor.open_bundle", lambda _: part)
     responder = Responder(Predictor())
     responder.warm_up()

@@ -6,7 +6,7 @@ import pytest
 from bentoml.exceptions import BentoMLException
 from playwright.sync_api import expect, sync_playwright
 
-from nextmove.api.routes import ROUTES
+from nextmove.api.http.routes import ROUTES
 from tests.support.programs import program
 
 each_route = pytest.mark.parametrize("route", ROUTES.values(), ids=list(ROUTES))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from nextmove_training.logs.reading import read_log
+from nextmove.files.logs.reading import read_log
 from tests.support.programs import program, unavailable
 from tests.support.server import free_port
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nextmove.errors import InvalidInputError, TooLargeError
-from nextmove.repeated.classifiers import Classifiers, Forecast
-from nextmove.repeated.features import FEATURES
+from nextmove.repeated.dilemma.classifiers import Classifiers, Forecast
+from nextmove.repeated.dilemma.features import FEATURES
 from tests.support.play import GAME, games
 
 PAYOFFS = GAME["payoffs"]

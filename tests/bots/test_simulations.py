@@ -3,19 +3,19 @@ from itertools import product
 import numpy as np
 import pytest
 
-from nextmove.repeated.strategies import STRATEGIES
-from nextmove_training.bots import experiments
-from nextmove_training.bots.contestants import FixedRule, Informed, generous_tit_for_tat
-from nextmove_training.bots.opponents import (
+from nextmove.repeated.dilemma.strategies import STRATEGIES
+from nextmove_training.datasets.repeated import load_dbf2011
+from nextmove_training.studies.bots import experiments
+from nextmove_training.studies.bots.contestants import FixedRule, Informed, generous_tit_for_tat
+from nextmove_training.studies.bots.opponents import (
     MATCHES,
     PUBLISHED_MIXES,
     Population,
     Treatment,
     draw_population,
 )
-from nextmove_training.bots.stand_ins import lab_sessions
-from nextmove_training.bots.tournament import FIXED_RULES, play
-from nextmove_training.datasets.repeated import load_dbf2011
+from nextmove_training.studies.bots.stand_ins import lab_sessions
+from nextmove_training.studies.bots.tournament import FIXED_RULES, play
 
 GAME = Treatment(0.75, 40)
 

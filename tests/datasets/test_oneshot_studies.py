@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from nextmove_training.datasets import oneshot as data
-from nextmove_training.oneshot.cross_validation import (
+from nextmove_training.oneshot.shipped import Corpus
+from nextmove_training.studies.oneshot.cross_validation import (
     consecutive_blocks,
     folds_by_game,
     folds_by_study,
 )
-from nextmove_training.oneshot.shipped import Corpus
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +21,8 @@ def corpus(data_folder):
 def test_the_upstream_files_give_the_prepared_games(corpus, data_folder, study, file):
     prepared = data.load_prepared(data_folder, f"oneshot/prepared/{file}.jsonl")
     for loaded, expected in zip(getattr(corpus, study), prepared, strict=True):
-        assert (loaded.game, loaded.decisions) == (expected.game, expected.decisions)
-        assert np.array_equal(loaded.payoffs, expected.payoffs)
+        assert (loaded.name, loaded.decisions) == (expected.name, expected.decisions)
+        assert np.array_equal(loaded.game.payoffs, expected.game.payoffs)
         assert np.allclose(loaded.frequencies, expected.frequencies)
 
 
@@ -31,12 +31,12 @@ def test_the_upstream_files_give_the_prepared_games(corpus, data_folder, study, 
 )
 def test_the_studies_have_their_published_sizes(corpus, study, games, decisions):
     observations = getattr(corpus, study)
-    assert len({each.game for each in observations}) == games
+    assert len({each.name for each in observations}) == games
     assert sum(each.decisions for each in observations) == decisions
 
 
 def test_the_misprinted_game_and_repeated_observations_are_not_learned_from(corpus):
-    learned = [each.game for each in corpus.apart_from([]) if each.source == "cs236r"]
+    learned = [each.name for each in corpus.apart_from([]) if each.source == "cs236r"]
     assert data.MISPRINTED not in learned
     assert len(learned) == 250 - 48 - 1
 
@@ -44,7 +44,7 @@ def test_the_misprinted_game_and_repeated_observations_are_not_learned_from(corp
 def test_fingerprints_find_every_overlap_within_cs236r(corpus, data_folder):
     groups, fingerprints = data.load_overlap(data_folder), {}
     for each in corpus.cs236r:
-        for group in groups.get(each.game, ()):
+        for group in groups.get(each.name, ()):
             assert fingerprints.setdefault(group, each.fingerprint) == each.fingerprint
 
 
@@ -52,7 +52,7 @@ def test_no_fold_learns_from_a_game_equal_to_one_of_its_own(corpus, data_folder)
     groups = data.load_overlap(data_folder)
 
     def marks(observations):
-        return {mark for each in observations for mark in (each.game, *groups.get(each.game, ()))}
+        return {mark for each in observations for mark in (each.name, *groups.get(each.name, ()))}
 
     folds = [
         *consecutive_blocks(corpus.cs236r),

@@ -1,10 +1,10 @@
 import polars as pl
 import pytest
 
+from nextmove.evaluation.moves.baselines import fit_memory_one
+from nextmove.files.logs.columns import ORDER, PLAYER, chosen_by_player
 from nextmove_training.datasets import repeated as studies
 from nextmove_training.datasets.repeated_corpus import link_players, load_corpus
-from nextmove_training.logs.columns import ORDER, PLAYER, chosen_by_player
-from nextmove_training.metrics import fit_memory_one
 
 
 @pytest.fixture(scope="module")

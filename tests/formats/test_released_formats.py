@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from nextmove import Predictor
+from nextmove.bundles.bundle import open_bundle
 from nextmove.errors import InvalidInputError
-from nextmove.models.bundle import open_bundle
-from nextmove_training.bundling import write_bundle
+from nextmove_training.dilemma import custom as dilemma_training
+from nextmove_training.fitting.bundling import write_bundle
 from nextmove_training.oneshot import custom as oneshot_training
-from nextmove_training.repeated import custom as dilemma_training
 from tests.support.games import random_games, request_for
 from tests.support.observations import observed
 from tests.support.play import log_of, match
@@ -32,6 +32,13 @@ def leaves(value, path=""):
     return {k: v for key, part in parts for k, v in leaves(part, f"{path}/{key}").items()}
 
 
+def nearly(expected):
+    return {
+        path: pytest.approx(value, rel=1e-5, abs=1e-5) if isinstance(value, float) else value
+        for path, value in expected.items()
+    }
+
+
 @pytest.mark.parametrize("name", BUNDLES)
 def test_a_stored_bundle_gives_the_answers_that_it_gave(name):
     predictor = Predictor(BUNDLES[name], device="cpu")
@@ -41,8 +48,7 @@ def test_a_stored_bundle_gives_the_answers_that_it_gave(name):
             leaves(answer),
             leaves(getattr(predictor, case["method"])(case["request"])),
         )
-        kept = {path: given.get(path) for path in expected}
-        assert kept == pytest.approx(expected, rel=1e-5, abs=1e-5), case
+        assert {path: given.get(path) for path in expected} == nearly(expected), case
 
 
 @pytest.mark.parametrize("stored", read_lines("memory-m1.jsonl"))
@@ -51,7 +57,7 @@ def test_an_m1_memory_still_stands_for_its_matches(stored):
     now = {"history": match("CC", "CC"), "game": {"rounds": 5}, "seed": 1}
     remembered = predictor.predict_move(now, memory=stored["memory"])
     in_full = predictor.predict_move(now, earlier=stored["earlier"])
-    assert leaves(remembered | {"notes": []}) == pytest.approx(leaves(in_full | {"notes": []}))
+    assert leaves(remembered | {"notes": []}) == nearly(leaves(in_full | {"notes": []}))
 
 
 def saints(mode):

@@ -14,12 +14,13 @@ import onnx.parser
 import onnxruntime
 import pytest
 
-from nextmove import Predictor, gpu_check
+from nextmove import Predictor
+from nextmove.bundles.bundle import open_bundle
+from nextmove.cli import gpu_check
 from nextmove.endpoints import ENDPOINTS
 from nextmove.errors import DeviceError
-from nextmove.models import gpu, sessions
-from nextmove.models.bundle import open_bundle
-from nextmove.models.runtime import Runtime
+from nextmove.inference import gpu, sessions
+from nextmove.inference.runtime import Runtime
 
 HEAD = '<ir_version: 9, opset_import: ["": 18, "ai.onnx.ml": 3]>'
 SIGNATURE = "graph (float[n, 4] x) => (float[n, 4] y, float[n, 4] z)"

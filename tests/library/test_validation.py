@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from nextmove import limits
 from nextmove.endpoints import ENDPOINTS, PREDICT_DISTRIBUTION, PREDICT_MOVE
 from nextmove.errors import InvalidInputError, NotJsonError, TooLargeError
-from nextmove.validation import JSON_TOKENS
+from nextmove.validation.validator import JSON_TOKENS
 
 LETTERS = "'C', 'D', 'X', '?', 'c', 'd' or 'x'"
 

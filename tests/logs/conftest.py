@@ -1,8 +1,8 @@
 import pytest
 
 from nextmove.errors import InvalidInputError
-from nextmove_training.logs.options import LogOptions
-from nextmove_training.logs.reading import open_log
+from nextmove.files.logs.options import LogOptions
+from nextmove.files.logs.reading import open_log
 
 
 @pytest.fixture

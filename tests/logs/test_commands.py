@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 from nextmove import Predictor
 from nextmove.cli import app
 from nextmove.errors import InvalidInputError
-from nextmove_training import metrics
-from nextmove_training.tables.table import read_table
+from nextmove.evaluation import metrics
+from nextmove.files.tables.table import read_table
 from tests.support.pages import DOCS
 
 SHUFFLED = """\

@@ -11,8 +11,8 @@ from polars.testing import assert_frame_equal
 from xlsxwriter import Workbook
 
 from nextmove.errors import InvalidInputError
-from nextmove_training.logs.columns import SCHEMA, as_decisions
-from nextmove_training.logs.reading import read_log, read_logs
+from nextmove.files.logs.columns import SCHEMA, as_decisions
+from nextmove.files.logs.reading import read_log, read_logs
 
 CLEAN = """\
 player,match,round,move,partner_move,R,S,T,P,continuation

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nextmove.errors import InvalidInputError
-from nextmove_training.logs.columns import ORDER, SCHEMA
-from nextmove_training.logs.reading import read_log
+from nextmove.files.logs.columns import ORDER, SCHEMA
+from nextmove.files.logs.reading import read_log
 from tests.logs.test_otree import PER_APP, WIDE
 
 FULL = """\

@@ -2,9 +2,9 @@
 
 import pytest
 
-from nextmove_training.logs.options import LogOptions
-from nextmove_training.logs.reading import read_log, read_logs_with_notes
-from nextmove_training.metrics import fit_memory_one
+from nextmove.evaluation.moves.baselines import fit_memory_one
+from nextmove.files.logs.options import LogOptions
+from nextmove.files.logs.reading import read_log, read_logs_with_notes
 
 HEADER = "player,match,round,move,partner_move"
 PAYOFFS = {"R": 3, "S": 0, "T": 5, "P": 1}

@@ -6,8 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nextmove_training import metrics
-from nextmove_training.logs.columns import as_decisions
+from nextmove.evaluation import metrics
+from nextmove.evaluation.moves.baselines import (
+    SITUATIONS,
+    fit_memory_one,
+    predict_memory_one,
+    predict_repeat_last,
+)
+from nextmove.evaluation.moves.replay import situations
+from nextmove.files.logs.columns import as_decisions
+from tests.support.play import log_of, matches
 
 
 def match(moves, seen, **columns):
@@ -29,7 +37,10 @@ def test_scores_of_a_worked_example():
 @given(st.lists(st.tuples(st.floats(0, 1), st.booleans(), st.integers(0, 3)), min_size=1))
 def test_every_view_of_the_scores_agrees(rows):
     p, cooperated, players = map(np.array, zip(*rows, strict=True))
-    scores, bins = metrics.scores(p, cooperated), metrics.calibration_bins(p, cooperated)
+    scores, bins = (
+        metrics.scores(p, cooperated),
+        pl.DataFrame(metrics.calibration_bins(p, cooperated)),
+    )
     gaps = (bins["predicted"] - bins["observed"]).abs() * bins["decisions"]
     assert scores["calibration_error"] == pytest.approx(gaps.sum() / len(p))
     assert scores["log_loss"] == pytest.approx(metrics.log_loss(p, cooperated))
@@ -46,21 +57,34 @@ def test_intervals_count_players_and_not_rows():
 
 def test_situations_stop_at_gaps_and_new_matches():
     decisions = match("CCDDXCCC", "CDCDCCCC", round=[1, 2, 3, 4, 5, 6, 8, 1], match=[1] * 7 + [2])
-    assert metrics.situations(decisions).tolist() == [0, 1, 2, 3, 4, 0, 0, 0]
+    assert situations(decisions).tolist() == [0, 1, 2, 3, 4, 4, 0, 0]
+
+
+@given(matches(fewest=1))
+def test_a_log_and_live_monitoring_agree_on_the_outcome_that_a_round_follows(predictor, played):
+    history = played | {"player": played["player"][:-1] + "C", "automated": []}
+    table = predictor.manifest.repeated["default"].memory_one
+    [live] = predictor.repeated.hindsight([{"history": history}])
+    assert predict_memory_one(table, log_of({"a": [history]}))[-1] == live.baseline
+
+
+@pytest.mark.parametrize(("moves", "seen"), [("CXC", "CCC"), ("CDC", "CXC"), ("CXXC", "CDDD")])
+def test_a_refused_round_leaves_the_last_outcome_standing(moves, seen):
+    assert SITUATIONS[situations(match(moves, seen))[-1]] == "CC"
 
 
 def test_half_of_the_neighbours_count_as_a_cooperating_partner():
     decisions = match("CCC", [None] * 3, partner_share=[0.5, 0.4, 1.0])
-    assert metrics.situations(decisions).tolist() == [0, 1, 2]
+    assert situations(decisions).tolist() == [0, 1, 2]
 
 
 def test_memory_one_learns_only_from_chosen_moves():
     decisions = match("CCCD", "CCCC", automated=[False, False, False, True])
-    table = metrics.fit_memory_one(decisions)
+    table = fit_memory_one(decisions)
     assert table == pytest.approx([2 / 3, 3 / 4, 0.5, 0.5, 0.5])
-    assert metrics.predict_memory_one(table, decisions) == pytest.approx([2 / 3, *[3 / 4] * 3])
+    assert predict_memory_one(table, decisions) == pytest.approx([2 / 3, *[3 / 4] * 3])
 
 
 def test_repeating_is_as_sure_as_the_log_allows():
-    p = metrics.predict_repeat_last(match("CCCDD", "CCCCC"))
+    p = predict_repeat_last(match("CCCDD", "CCCCC"))
     assert p == pytest.approx([0.5, 4 / 6, 4 / 6, 4 / 6, 2 / 6])

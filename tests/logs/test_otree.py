@@ -1,7 +1,7 @@
 import pytest
 from polars.testing import assert_frame_equal
 
-from nextmove_training.logs.reading import read_log
+from nextmove.files.logs.reading import read_log
 
 # Ann and Bob play two rounds, as do Cy and Di. Then they swap partners, and Di has yet to move.
 PLAY = {

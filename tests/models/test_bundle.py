@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from nextmove.bundles.bundle import MANIFEST, SHIPPED, open_bundle
 from nextmove.errors import BundleError, InvalidInputError
-from nextmove.models.bundle import MANIFEST, SHIPPED, open_bundle
-from nextmove_training.bundling import Trained, assemble, named_by_digest, write_bundle
+from nextmove_training.fitting.bundling import Trained, assemble, named_by_digest, write_bundle
 
 
 @pytest.fixture

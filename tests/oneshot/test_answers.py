@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 
 from nextmove import limits
+from nextmove.bundles.bundle import open_bundle, seal
 from nextmove.errors import BundleError, InvalidInputError, TooLargeError
-from nextmove.models.bundle import Bundle, open_bundle
-from nextmove.models.runtime import Runtime
+from nextmove.inference.runtime import Runtime
 from nextmove.oneshot.model import OneShotModel
 from nextmove.oneshot.requests import games_of
 from tests.support.games import (
@@ -96,7 +96,7 @@ def test_a_batch_is_limited_in_cells_and_in_work_for_baselines():
 
 def test_a_model_that_reads_other_features_is_refused():
     bundle = open_bundle()
-    entry = bundle.manifest.oneshot.model_copy(update={"features": ["mean"]})
-    changed = Bundle(bundle.manifest.model_copy(update={"oneshot": entry}), bundle.contents)
+    entry = bundle.manifest.oneshot.model_copy(update={"features": ["mean", "of_a_later_release"]})
+    changed = seal(bundle.manifest.model_copy(update={"oneshot": entry}), bundle.contents)
     with pytest.raises(BundleError, match="features"):
         OneShotModel(changed, Runtime("cpu"))

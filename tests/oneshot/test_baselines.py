@@ -6,14 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from nextmove.oneshot.baselines import BASELINES, cognitive_hierarchy, level_k, logit_qre, nash
+from nextmove.games.baselines import BASELINES
+from nextmove.games.cognitive_hierarchy import cognitive_hierarchy
+from nextmove.games.level_k import level_k
+from nextmove.games.logit_qre import logit_qre
+from nextmove.games.matrix_game import MatrixGame
+from nextmove.games.nash import nash
 from tests.support.games import MATCHING_PENNIES, PRISONERS_DILEMMA, STAG_HUNT, games, random_games
 
 LOPSIDED_PENNIES = np.array([[[9.0, 0], [0, 1]], [[0, 1], [1, 0]]])
 
 
 def solve(baseline, payoffs, *parameters):
-    row, col = baseline(payoffs[None], *parameters)
+    row, col = baseline([MatrixGame(payoffs)], *parameters)
     return row[0], col[0]
 
 

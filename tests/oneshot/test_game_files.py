@@ -4,12 +4,12 @@ import polars as pl
 import pytest
 from xlsxwriter import Workbook
 
+from nextmove.bundles.bundle import open_bundle
 from nextmove.errors import InvalidInputError
-from nextmove.models.bundle import open_bundle
-from nextmove_training.oneshot.evaluation import evaluate_games, evaluation_section
-from nextmove_training.oneshot.files import holds_games, read_observations, read_records
-from nextmove_training.oneshot.scoring import score_games
-from tests.support.games import PRISONERS_DILEMMA, STAG_HUNT, random_games, request_for
+from nextmove.evaluation.games.evaluating import evaluate_games, evaluation_section
+from nextmove.evaluation.games.scoring import score_games
+from nextmove.files.games.reading import holds_games, read_observations, read_records
+from tests.support.games import PRISONERS_DILEMMA, STAG_HUNT, parts_of, random_games, request_for
 
 ROW, COL = [[4, 0, -1], [3, 2.5, 7]], [[4, 3, 1], [0, 2, 6]]
 NAMES = ["Up", "Down"], ["L", "M", "R"]
@@ -50,7 +50,7 @@ def write(tmp_path):
 def test_each_layout_of_a_matrix_gives_the_same_game(write, text, labels):
     path = write("game.csv", text)
     assert holds_games(path)
-    assert read_records(path)[0].game == (ROW, COL, *labels)
+    assert parts_of(read_records(path)[0].game) == (ROW, COL, *labels)
 
 
 def test_a_workbook_may_have_a_sheet_for_each_player(tmp_path):
@@ -60,7 +60,7 @@ def test_a_workbook_may_have_a_sheet_for_each_player(tmp_path):
             for number, row in enumerate(matrix):
                 sheet.write_row(number + 2, 1, row)
     assert holds_games(tmp_path / "game.xlsx")
-    assert read_records(tmp_path / "game.xlsx")[0].game == (ROW, COL, None, None)
+    assert parts_of(read_records(tmp_path / "game.xlsx")[0].game) == (ROW, COL, None, None)
 
 
 @pytest.mark.parametrize(

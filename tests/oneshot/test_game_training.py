@@ -3,22 +3,22 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
+from nextmove.bundles.bundle import open_bundle
 from nextmove.errors import InvalidInputError
-from nextmove.models.bundle import open_bundle
-from nextmove.models.runtime import Runtime
-from nextmove.oneshot.baselines import cognitive_hierarchy
+from nextmove.evaluation.games.scores import predict, scores
+from nextmove.files.games.observations import distinct_games
+from nextmove.games.cognitive_hierarchy import cognitive_hierarchy, population_of
+from nextmove.games.matrix_game import MatrixGame
+from nextmove.inference.runtime import Runtime
 from nextmove.oneshot.features import INPUTS, describe
-from nextmove.oneshot.hierarchy import population_of
 from nextmove.oneshot.model import OneShotModel
 from nextmove_training.oneshot import custom
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter
 from nextmove_training.oneshot.custom import adapt_bundle, bundle_from_scratch
 from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
 from nextmove_training.oneshot.network import export_graph, load_network
-from nextmove_training.oneshot.observations import distinct_games
 from nextmove_training.oneshot.packaging import size_classes
-from nextmove_training.oneshot.scores import predict, scores
-from nextmove_training.oneshot.sweep import learning_curve
+from nextmove_training.studies.oneshot.sweep import learning_curve
 from tests.support.games import STAG_HUNT, random_games
 from tests.support.observations import observed
 from tests.support.pages import run_page
@@ -33,7 +33,7 @@ def of_altruists(count, seed=0):
 
 
 def chooser_of(bundle):
-    return OneShotModel(bundle, Runtime("cpu")).chooser
+    return OneShotModel(bundle, Runtime("cpu")).play
 
 
 def log_loss(bundle, observations):
@@ -51,15 +51,15 @@ def assert_agree(graph, network):
 
 def test_the_shipped_graph_agrees_with_its_weights():
     bundle = open_bundle()
-    graph, weights = (bundle.file(bundle.manifest.oneshot, role) for role in ("graph", "weights"))
-    assert_agree(graph, load_network(weights))
+    entry = bundle.manifest.oneshot
+    assert_agree(bundle.file(entry, "graph"), load_network(bundle, entry))
 
 
 def test_training_is_seeded_and_its_export_agrees():
     examples = Examples(of_altruists(10) + observed([STAG_HUNT], np.array([[0.4, 0.6]])), PRIOR)
     first, again, other = (fitted(None, examples, Recipe(steps=10), seed) for seed in (1, 1, 2))
-    assert all(map(torch.equal, first.parameters(), again.parameters()))
-    assert not all(map(torch.equal, first.parameters(), other.parameters()))
+    assert all(map(torch.equal, first.parameters(), again.parameters(), strict=False))
+    assert not all(map(torch.equal, first.parameters(), other.parameters(), strict=False))
     assert_agree(export_graph(first), first)
 
 
@@ -111,7 +111,7 @@ def test_the_textbook_model_takes_over_as_evidence_thins():
 
 def test_fitting_recovers_a_planted_hierarchy():
     payoffs = random_games(20, (3, 3))
-    games = observed(payoffs, cognitive_hierarchy(payoffs, 0.2, 2.0, 25.0)[0])
+    games = observed(payoffs, cognitive_hierarchy([*map(MatrixGame, payoffs)], 0.2, 2.0, 25.0)[0])
     found = BaselineFitter(games).fit(games)["cognitive_hierarchy"]
     assert found == pytest.approx({"level_0": 0.2, "depth": 2, "precision": 25}, rel=0.15)
 

@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nextmove.errors import InvalidInputError, TooLargeError
-from nextmove.oneshot.game import Game
-from nextmove.oneshot.nfg import parse_nfg
-from tests.support.games import games
+from nextmove.games.nfg import parse_nfg
+from tests.support.games import games, parts_of
 
 HEADER = 'NFG 1 R "Entry" { "Entrant" "Incumbent" }'
 PAYOFF_LIST = f"{HEADER} {{ 2 3 }}\n\n1 2  3 4  5/2 -6  0 0  .5 1e1  1 2"
@@ -22,13 +21,13 @@ MATRICES = [[1, 2.5, 0.5], [3, 0, 1]], [[2, -6, 10], [4, 0, 2]]
 
 
 def test_both_variants_give_the_same_game():
-    assert parse_nfg(PAYOFF_LIST) == Game(*MATRICES)
-    assert parse_nfg(OUTCOME_TABLE) == Game(*MATRICES, ["in", 'say "no"'], ["", "", "a {b}"])
+    assert parts_of(parse_nfg(PAYOFF_LIST)) == (*MATRICES, None, None)
+    assert parts_of(parse_nfg(OUTCOME_TABLE)) == (*MATRICES, ["in", 'say "no"'], ["", "", "a {b}"])
 
 
 def test_a_file_saved_on_windows_is_the_same():
     saved = "\ufeff" + OUTCOME_TABLE.replace("\n", "\r\n").replace("NFG 1 R", "nfg 1 d")
-    assert parse_nfg(saved) == parse_nfg(OUTCOME_TABLE)
+    assert parts_of(parse_nfg(saved)) == parts_of(parse_nfg(OUTCOME_TABLE))
 
 
 def test_the_answer_is_that_of_the_matrices(predictor, ask):
@@ -41,7 +40,7 @@ def test_the_answer_is_that_of_the_matrices(predictor, ask):
 def test_any_game_survives_being_written_out(payoffs):
     _, rows, cols = payoffs.shape
     text = f"{HEADER} {{ {rows} {cols} }} " + " ".join(map(repr, payoffs.T.ravel().tolist()))
-    assert np.array_equal(parse_nfg(text)[:2], payoffs)
+    assert np.array_equal(parse_nfg(text).payoffs, payoffs)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +83,7 @@ def test_too_many_actions_are_refused_before_any_payoff_is_read():
 def test_a_damaged_file_is_a_finite_game_or_a_refusal(text, start, length, damage):
     with suppress(InvalidInputError):
         game = parse_nfg(text[:start] + damage + text[start + length :])
-        assert np.isfinite(game[:2]).all()
+        assert np.isfinite(game.payoffs).all()
 
 
 def test_gambits_own_samples(data_folder, predictor):
@@ -94,6 +93,6 @@ def test_gambits_own_samples(data_folder, predictor):
     with pytest.raises(InvalidInputError, match="has 3"):
         parse_nfg(samples.pop("2x2x2"))
     variants = (parse_nfg(samples[f"coordination_4x4_{kind}"]) for kind in ("outcome", "payoff"))
-    assert [game.row_payoffs for game in variants] == [np.eye(4).tolist()] * 2
+    assert [game.payoffs[0].tolist() for game in variants] == [np.eye(4).tolist()] * 2
     for text in samples.values():
         assert len(predictor.predict_distribution(nfg=text, baselines=True)["baselines"]) == 5

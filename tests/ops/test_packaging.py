@@ -18,14 +18,14 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from nextmove.api.responder import Responder
-from nextmove.api.routes import ROUTES
+from nextmove.api.http.routes import ROUTES
+from nextmove.api.workers.responder import Responder
 from tests.support.programs import program, run
 from tests.support.server import running_server
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-PIN_FILES = ["constraints.txt", "deploy/requirements.txt", "benchmarks/peers/mlserver.txt"]
+PIN_FILES = ["constraints.txt", "deploy/requirements.txt"]
 PACKAGE = ROOT / "service/nextmove"
 
 
@@ -73,7 +73,7 @@ def lend_kernels(copy, predictor):
         return hashlib.sha1(bytes(path.resolve())).hexdigest()
 
     Responder(predictor).warm_up()
-    keys = {key(folder): key(copy / folder.name) for folder in PACKAGE.iterdir()}
+    keys = {key(folder): key(copy / folder.relative_to(PACKAGE)) for folder in PACKAGE.rglob("*/")}
     for cached in PACKAGE.rglob("*.nb[ic]"):
         name = str(cached.relative_to(PACKAGE))
         lent = copy / re.sub("|".join(keys), lambda found: keys[found[0]], name)

@@ -13,7 +13,7 @@ import httpx
 import pytest
 import yaml
 
-from nextmove.api.routes import ROUTES
+from nextmove.api.http.routes import ROUTES
 from nextmove_training.datasets.repeated import load_dbf2011
 from tests.support.programs import in_background, program
 from tests.support.server import eventually, free_port, running_server

@@ -12,10 +12,10 @@ import psutil
 import pytest
 
 from nextmove import Predictor
+from nextmove.bundles.bundle import open_bundle
+from nextmove.bundles.manifest import DEFAULT_MODE
 from nextmove.endpoints import PREDICT_MOVE
-from nextmove.models.bundle import open_bundle
-from nextmove.models.manifest import DEFAULT_MODE
-from nextmove_training.bundling import Trained, assemble, write_bundle
+from nextmove_training.fitting.bundling import Trained, assemble, write_bundle
 from tests.support.programs import in_background, program
 from tests.support.server import eventually, free_port, running_server
 

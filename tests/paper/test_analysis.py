@@ -3,12 +3,12 @@ import polars as pl
 import pytest
 
 from nextmove_training.datasets.repeated import load_df2011
-from nextmove_training.paper.experiments import PUBLISHED_SHARES
-from nextmove_training.paper.importance import LAST_OUTCOME, PAYOFF, measure_importance
-from nextmove_training.paper.observations import observations_of, sample_players
-from nextmove_training.paper.strategy_shares import fit_strategy_shares
-from nextmove_training.paper.validation import cross_validate, paper_measures
-from nextmove_training.simulation.players import Effects
+from nextmove_training.studies.paper.experiments import PUBLISHED_SHARES
+from nextmove_training.studies.paper.importance import LAST_OUTCOME, PAYOFF, measure_importance
+from nextmove_training.studies.paper.observations import observations_of, sample_players
+from nextmove_training.studies.paper.strategy_shares import fit_strategy_shares
+from nextmove_training.studies.paper.validation import cross_validate, paper_measures
+from nextmove_training.studies.simulation.players import Effects
 from tests.support.play import contrarians, log_of, match
 from tests.support.simulation import simulated_decisions
 
@@ -45,7 +45,10 @@ def test_only_clustering_on_the_whole_record_can_predict_a_coin_toss():
     """Each player tosses a coin once, to copy the partner's first moves or to do the opposite."""
     copies = np.random.default_rng(0).random(600) < 0.5
     replies = {True: ("CC", "CD"), False: ("CD", "CC")}
-    play = {n: list(map(match, replies[each], ("CC", "DC"))) for n, each in enumerate(copies)}
+    play = {
+        n: list(map(match, replies[each], ("CC", "DC"), strict=False))
+        for n, each in enumerate(copies)
+    }
     log = log_of(play).with_columns(session=(pl.col("player") < "4").cast(pl.String))
     played = observations_of(log)
     guesses = cross_validate(played, ["dt"], seed=0)["dt"]

@@ -8,17 +8,18 @@ import pytest
 
 from nextmove import Predictor
 from nextmove.errors import InvalidInputError
-from nextmove.models.runtime import Runtime
-from nextmove.repeated.model import RepeatedModel
-from nextmove_training.bundling import assemble, write_bundle
-from nextmove_training.logs.replay import features_of, predict_decisions
-from nextmove_training.metrics import scores
-from nextmove_training.paper.bundle import train_paper_models
-from nextmove_training.paper.classifiers import CLASSIFIERS, Calibrated, fit, make_pipeline
-from nextmove_training.paper.export import moves_graph
-from nextmove_training.paper.model import PerCluster, fit_paper_model, move_examples
-from nextmove_training.paper.observations import observations_of
-from nextmove_training.simulation.players import TYPES
+from nextmove.evaluation.metrics import scores
+from nextmove.evaluation.moves.replay import features_of, predict_decisions
+from nextmove.inference.runtime import Runtime
+from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove_training.dilemma.cluster_names import name_clusters
+from nextmove_training.fitting.bundling import assemble, write_bundle
+from nextmove_training.studies.paper.bundle import train_paper_models
+from nextmove_training.studies.paper.classifiers import CLASSIFIERS, Calibrated, fit, make_pipeline
+from nextmove_training.studies.paper.export import moves_graph
+from nextmove_training.studies.paper.model import PerCluster, fit_paper_model, move_examples
+from nextmove_training.studies.paper.observations import observations_of
+from nextmove_training.studies.simulation.players import TYPES
 from tests.support.play import contrarians, log_of, match
 from tests.support.simulation import simulated_decisions
 
@@ -30,7 +31,7 @@ USUAL = {"time_resource": 0.25, "accumulated_payoff": 3.0, "neighbors": 4}
 @pytest.fixture(scope="module")
 def bundle():
     decisions = simulated_decisions("dissipative", players=200, networks=4)
-    return assemble(repeated={"default": train_paper_models(decisions, "dt", "dissipative")})
+    return assemble(repeated={"default": train_paper_models("dt", decisions, "dissipative")})
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +44,7 @@ def served(bundle, tmp_path_factory):
 def strangers(bundle):
     """Players whom the model has not seen, with its predictions."""
     decisions = simulated_decisions("dissipative", players=100, networks=4, seed=1)
-    return decisions.hstack(predict_decisions(decisions, RepeatedModel(bundle, Runtime("cpu"))))
+    return decisions.hstack(predict_decisions(decisions, DilemmaModel(bundle, Runtime("cpu"))))
 
 
 def test_the_planted_types_are_the_clusters(bundle, strangers):
@@ -104,7 +105,7 @@ def test_an_unstated_time_is_taken_to_be_the_usual_one_and_not_none_at_all(serve
 
 
 def test_a_model_claims_only_the_inputs_that_its_log_had():
-    entry = train_paper_models(contrarians(), "dt", "default").entry
+    entry = train_paper_models("dt", contrarians(), "default").entry
     assert (entry.inputs, entry.predicts_refusals) == ([], False)
 
 
@@ -113,13 +114,13 @@ def test_a_cluster_of_one_class_falls_back_to_the_pooled_model():
     decisions = pl.concat([defectors, contrarians()])
     model = fit_paper_model(observations_of(decisions), "dt", seed=0)
     falls_back = [each is model.cooperate.pooled for each in model.cooperate.models]
-    assert falls_back[model.clustering.names.index("defector")]
+    assert falls_back[name_clusters(model.clustering.centres).index("defector")]
     assert not all(falls_back)
 
 
 def test_too_small_a_log_is_refused_with_its_counts():
     with pytest.raises(InvalidInputError, match="have 2 C and 1 D from 1 player"):
-        train_paper_models(log_of({"only": [match("CCD", "CDD")]}), "rf", "default")
+        train_paper_models("rf", log_of({"only": [match("CCD", "CDD")]}), "default")
 
 
 @pytest.fixture(scope="module")

@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn.metrics import adjusted_rand_score
 
-from nextmove_training.repeated.cluster_names import name_clusters
-from nextmove_training.repeated.clustering import (
+from nextmove_training.dilemma.cluster_names import name_clusters
+from nextmove_training.fitting.clustering import (
     METHODS,
     choose_clusters,
     fit_clusters,
     krzanowski_lai,
     rank_scores,
 )
-from nextmove_training.simulation.players import TYPES
+from nextmove_training.studies.simulation.players import TYPES
 
 PLANTED = np.arange(120) % len(TYPES)
 NOISE = np.random.default_rng(0).normal(0, 0.05, (len(PLANTED), 9))
@@ -26,7 +26,7 @@ RATES = (np.array(list(TYPES.values()))[PLANTED] + NOISE).clip(0, 1)
 def test_each_method_finds_planted_groups_and_names_them(method):
     clustering = fit_clusters(RATES, method, len(TYPES), seed=0)
     assert adjusted_rand_score(PLANTED, clustering.assign(RATES)) == 1
-    assert sorted(clustering.names) == sorted(TYPES)
+    assert sorted(name_clusters(clustering.centres)) == sorted(TYPES)
 
 
 def test_the_rank_score_picks_the_planted_number():

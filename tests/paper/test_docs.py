@@ -1,5 +1,5 @@
-from nextmove.models.bundle import open_bundle
-from nextmove_training.report.experiment import published_sections
+from nextmove.bundles.bundle import open_bundle
+from nextmove_training.studies.experiment import published_sections
 from tests.support.pages import DOCS, run_page
 
 PAGE = "short-memory-method.md"

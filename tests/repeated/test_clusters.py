@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given
 
+from nextmove.bundles.bundle import open_bundle
 from nextmove.errors import InvalidInputError
-from nextmove.models.bundle import open_bundle
 from tests.support.play import match, requests
 
 

@@ -6,18 +6,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nextmove.errors import InvalidInputError
-from nextmove.repeated.game import rules_of
-from nextmove.repeated.memory import encode_memory
-from nextmove.repeated.replaying import move_inputs
-from nextmove.repeated.state import RECORD
-from nextmove.repeated.tape import conditions_of, record_tape
+from nextmove.repeated.dilemma.packing import conditions_of, pack_requests
+from nextmove.repeated.dilemma.replay import move_inputs
+from nextmove.repeated.dilemma.rules import rules_of
+from nextmove.repeated.dilemma.state import RECORD
+from nextmove.repeated.memory.encoding import encode_memory
 from tests.support.play import GAME, games, match, matches
 
 past = st.lists(matches() | matches().map(lambda each: each | {"game": GAME}), max_size=4)
 
 
 def features(request):
-    return move_inputs(record_tape([request], conditions_of(rules_of(request.get("game", {})))))[0]
+    return move_inputs(pack_requests([request], conditions_of(rules_of(request.get("game", {})))))[
+        0
+    ]
 
 
 @given(older=past, newer=past, history=matches(), game=games)

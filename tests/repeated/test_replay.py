@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nextmove.models.bundle import open_bundle
-from nextmove.models.runtime import Runtime
-from nextmove.repeated.features import FEATURES
-from nextmove.repeated.model import RepeatedModel
-from nextmove_training.logs.replay import features_of, predict_decisions, profiles_of
+from nextmove.bundles.bundle import open_bundle
+from nextmove.evaluation.moves.replay import features_of, predict_decisions, profiles_of
+from nextmove.inference.runtime import Runtime
+from nextmove.repeated.dilemma.features import FEATURES
+from nextmove.repeated.dilemma.model import DilemmaModel
 from tests.support.play import GAME, contrarians, log_of, match, matches
 
 careers = st.lists(matches(fewest=1), min_size=1, max_size=3)
@@ -16,7 +16,7 @@ careers = st.lists(matches(fewest=1), min_size=1, max_size=3)
 
 @pytest.fixture(scope="module")
 def model():
-    return RepeatedModel(open_bundle(), Runtime("cpu"))
+    return DilemmaModel(open_bundle(), Runtime("cpu"))
 
 
 def before(played, index):

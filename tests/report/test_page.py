@@ -4,10 +4,10 @@ from typer.testing import CliRunner
 
 from nextmove.cli import app
 from nextmove.errors import InvalidInputError
-from nextmove_training.report.experiment import published_sections
-from nextmove_training.report.page import render_page
-from nextmove_training.report.plots import draw
-from nextmove_training.report.section import Plot, Section, Series, Table
+from nextmove.evaluation.report.page import render_page
+from nextmove.evaluation.report.plots import draw
+from nextmove.evaluation.report.section import Plot, Section, Series, Table
+from nextmove_training.studies.experiment import published_sections
 from tests.support.programs import program
 from tests.support.simulation import simulated_log
 

@@ -3,11 +3,11 @@ from typer.testing import CliRunner
 
 from nextmove.cli import app
 from nextmove.errors import InvalidInputError
-from nextmove_training.metrics import Estimate
-from nextmove_training.report import experiment
-from nextmove_training.report.experiment import Experiment, published_sections
-from nextmove_training.report.reproduction import differences, find_experiments, rebuild
-from nextmove_training.report.section import Section, Table
+from nextmove.evaluation.metrics import Estimate
+from nextmove.evaluation.report.section import Section, Table
+from nextmove_training.studies import experiment
+from nextmove_training.studies.experiment import Experiment, published_sections
+from nextmove_training.studies.reproduction import differences, find_experiments, rebuild
 
 
 def section(*cells):

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from nextmove.cli import app
 from nextmove.errors import InvalidInputError, TooLargeError
-from nextmove_training.logs.reading import read_logs_with_notes
-from nextmove_training.simulation.network import draw_links, share_time
+from nextmove.files.logs.reading import read_logs_with_notes
+from nextmove_training.studies.simulation.network import draw_links, share_time
 from tests.support.simulation import PLANTED, simulated_log
 
 PAYOFFS = {"CC": 2.6, "CD": 0, "DC": 4.6, "DD": 0}

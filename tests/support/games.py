@@ -24,3 +24,8 @@ def request_for(payoffs, **more):
 
 def random_games(count, shape, seed=0):
     return np.random.default_rng(seed).integers(0, 100, (count, 2, *shape)).astype(float)
+
+
+def parts_of(game):
+    """A MatrixGame as plain lists, to compare."""
+    return *game.payoffs.tolist(), game.row_actions, game.col_actions

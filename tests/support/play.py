@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from hypothesis import strategies as st
 
-from nextmove_training.logs.columns import as_decisions
+from nextmove.files.logs.columns import as_decisions
 
 GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75}
 

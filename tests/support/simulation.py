@@ -1,8 +1,8 @@
 """Simulated logs for tests."""
 
-from nextmove_training.logs.columns import as_decisions
-from nextmove_training.simulation.play import play_sessions
-from nextmove_training.simulation.players import Effects
+from nextmove.files.logs.columns import as_decisions
+from nextmove_training.studies.simulation.play import play_sessions
+from nextmove_training.studies.simulation.players import Effects
 
 PLANTED = Effects(time=3.0, balance=0.5, neighbors=-0.25)
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nextmove_training.tables.numbers import parse_numbers, typed
+from nextmove.files.tables.numbers import parse_numbers, typed
 
 
 @pytest.mark.parametrize(

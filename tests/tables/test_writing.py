@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nextmove.errors import InvalidInputError, TooLargeError
-from nextmove_training.tables.grid import read_grids
-from nextmove_training.tables.writing import replacing, write_table
+from nextmove.files.tables.grid import read_grids
+from nextmove.files.tables.writing import replacing, write_table
 
 RISKY = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "  =A1", "{=A1}", "https://example.com"]
 

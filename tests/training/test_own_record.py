@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from nextmove.repeated.replaying import move_inputs
-from nextmove_training.repeated.own_record import OwnRecord
+from nextmove.repeated.dilemma.replay import move_inputs
+from nextmove_training.dilemma.own_record import OwnRecord
 from tests.support.play import match
 
 

@@ -6,18 +6,18 @@ import pytest
 import torch
 
 from nextmove import Predictor
+from nextmove.bundles.bundle import open_bundle
 from nextmove.errors import InvalidInputError
-from nextmove.models.bundle import open_bundle
-from nextmove.models.runtime import Runtime
-from nextmove.repeated.model import RepeatedModel
-from nextmove_training.bundling import write_bundle
-from nextmove_training.logs.columns import as_decisions
-from nextmove_training.logs.replay import features_of, predict_decisions
-from nextmove_training.repeated.adaptation import folds_of
-from nextmove_training.repeated.custom import adapt_bundle, bundle_from_scratch
-from nextmove_training.repeated.network import load_network
-from nextmove_training.simulation.play import play_sessions
-from nextmove_training.simulation.players import TYPES, Effects
+from nextmove.evaluation.moves.replay import features_of, predict_decisions
+from nextmove.files.logs.columns import as_decisions
+from nextmove.inference.runtime import Runtime
+from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove_training.dilemma.adaptation import folds_of
+from nextmove_training.dilemma.custom import adapt_bundle, bundle_from_scratch
+from nextmove_training.dilemma.network import load_network
+from nextmove_training.fitting.bundling import write_bundle
+from nextmove_training.studies.simulation.play import play_sessions
+from nextmove_training.studies.simulation.players import TYPES, Effects
 from tests.support.play import GAME, contrarians, log_of, match
 from tests.support.server import NEXTMOVE
 
@@ -39,7 +39,7 @@ def test_training_from_scratch_learns_the_log_and_nothing_of_its_players(from_sc
 
 
 def test_a_model_says_which_inputs_its_log_lacked(from_scratch):
-    (answer,) = RepeatedModel(from_scratch, Runtime("cpu")).predict([{"game": GAME}])
+    (answer,) = DilemmaModel(from_scratch, Runtime("cpu")).predict([{"game": GAME}])
     assert {note["field"] for note in answer["notes"]} == {"game.payoffs", "game.continuation"}
 
 
@@ -52,7 +52,7 @@ def test_the_export_agrees_with_the_trained_network(from_scratch, shipped):
     bundle = open_bundle() if shipped else from_scratch
     entry, features = bundle.manifest.repeated["default"], features_of(contrarians(seed=1))
     with torch.no_grad():
-        expected = load_network(bundle.file(entry, "weights")).eval()(torch.from_numpy(features))
+        expected = load_network(bundle, entry).eval()(torch.from_numpy(features))
     for role in ("graph", "assigner"):
         graph = Runtime("cpu").load(role, bundle.file(entry, role))
         for exported, trained in zip(graph.run({"features": features}), expected, strict=False):
@@ -85,7 +85,7 @@ def test_the_served_network_has_the_planted_types_and_effects():
         size = {"players": 200, "networks": 4, "rounds": 10}
         return as_decisions(play_sessions("dissipative", Effects(3, 1, -0.25), seed=seed, **size))
 
-    model = RepeatedModel(bundle_from_scratch(simulated(0), open_bundle()).bundle, Runtime("cpu"))
+    model = DilemmaModel(bundle_from_scratch(simulated(0), open_bundle()).bundle, Runtime("cpu"))
     assert sorted(model.classifiers_for("dissipative").names) == sorted(TYPES)
     others = simulated(1)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import orjson
 
-from nextmove.api import metrics
-from nextmove.api.openapi import openapi_document
-from nextmove.api.worker import Worker
+from nextmove.api.http.openapi import openapi_document
+from nextmove.api.monitoring import metrics
+from nextmove.api.workers.worker import Worker
 from nextmove.settings import Settings
 
 Headers = list[tuple[bytes, bytes]]
@@ -28,11 +28,14 @@ _FILE_HEADERS = [
 
 @dataclass(frozen=True)
 class Page:
+    """A GET route. Its body is made afresh for each request."""
+
     body: Callable[[], bytes]
     headers: Headers
 
 
 def pages_of(worker: Worker, settings: Settings) -> dict[str, Page]:
+    """Every GET route, by its path."""
     files = (file for file in _HERE.glob("page/*") if file.is_file() and file.suffix != ".py")
     pages = {"/" if f.name == "index.html" else f"/page/{f.name}": _file(f) for f in files}
     # A worker takes its first connection once it is warm, so to answer at all is to be ready.

@@ -1,57 +1,38 @@
 """The BentoML service. `nextmove serve`, `bentoml serve` and a built bento all run `service`."""
 
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import bentoml
-import uvicorn
 from pydantic import create_model
 from starlette.types import ASGIApp
 
-from nextmove.api import supervisor
-from nextmove.api.connection import Connection
-from nextmove.api.logs import configure_logs
-from nextmove.api.routes import ROUTES, Route
+from nextmove.api.adapter.bentoml_hooks import tune_circus, wrapped_service
+from nextmove.api.adapter.uvicorn_hooks import tune_uvicorn
+from nextmove.api.http.routes import ROUTES, Route
+from nextmove.api.monitoring.logs import configure_logs
+from nextmove.api.workers import supervisor
 from nextmove.settings import read_settings
 
 if TYPE_CHECKING:
-    from nextmove.api.worker import Worker
+    from nextmove.api.workers.worker import Worker
 
 settings = read_settings()
 
 
 @cache
-def _worker() -> "Worker":
-    from nextmove.api.worker import Worker  # Not at the top: the supervisor needs no models.
+def _worker() -> Worker:
+    from nextmove.api.workers.worker import Worker
 
     return Worker(settings)
 
 
-class FastService(bentoml.Service):
-    """Puts our own layer outside all of BentoML's."""
+def _front_door(bentoml_app: ASGIApp) -> ASGIApp:
+    from nextmove.api.front_door import create_app
 
-    def to_asgi(self, is_main: bool = True) -> ASGIApp:
-        from nextmove.api.app import create_app
-
-        configure_logs()
-        _tune_uvicorn()
-        return create_app(_worker(), settings, super().to_asgi(is_main))
-
-
-def _tune_uvicorn() -> None:
-    """BentoML's worker configures uvicorn straight after `to_asgi`, and passes on no options."""
-    options: dict[str, Any] = {
-        "http": partial(Connection, client_timeout=settings.client_timeout),
-        "ws": "none",
-        "interface": "asgi3",
-        "proxy_headers": False,
-        "access_log": False,
-        "date_header": False,
-        "timeout_keep_alive": settings.keep_alive,
-        "timeout_lame_duck": settings.drain,
-    }
-    configure = uvicorn.config.Config
-    uvicorn.Config = lambda **given: configure(**given | options)  # type: ignore[assignment,misc]
+    configure_logs()
+    tune_uvicorn(settings)
+    return create_app(_worker(), settings, bentoml_app)
 
 
 class NextMove:
@@ -60,6 +41,7 @@ class NextMove:
     @bentoml.on_deployment
     def prepare() -> None:
         supervisor.prepare(settings)
+        tune_circus()
 
     @bentoml.on_startup
     async def start(self) -> None:
@@ -89,7 +71,7 @@ for _route in ROUTES.values():
 
 service = bentoml.service(
     name="nextmove",
-    service_class=FastService,
+    service_class=wrapped_service(_front_door),
     workers=settings.workers,
     http={"host": "127.0.0.1"},
     metrics={"enabled": False},

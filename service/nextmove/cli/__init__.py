@@ -1,18 +1,33 @@
-"""The `nextmove` command. Each module adds its commands to `app`, and imports lazily."""
+"""The `nextmove` command."""
 
+import re
 import sys
+from importlib.metadata import requires
 
-from nextmove.cli import data, files, research, serve, train_games, train_moves, train_shipped  # noqa: F401
 from nextmove.cli.app import app
 from nextmove.errors import NextmoveError
 
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn"}
+"""Those that are not imported under their own name."""
+
 
 def main() -> None:
+    """Run a command, with one line in place of a traceback for what a user can mend."""
     try:
         app()
     except NextmoveError as error:
         sys.exit(f"error: {error}")
     except ModuleNotFoundError as error:
+        if not (extra := _extra_with(error.name or "")):
+            raise
         sys.exit(
-            f"error: this needs {error.name}: install the `train` extra, or run `make install`"
+            f"error: this needs {error.name}: install the `{extra}` extra, or run `make install`"
         )
+
+
+def _extra_with(module: str) -> str | None:
+    """The extra that installs `module`. None means that its absence is some other fault."""
+    pattern = rf"{re.escape(_DISTRIBUTIONS.get(module, module))}(?![\w-]).*extra == '(?!dev)(\w+)'"
+    return next(
+        (m[1] for line in requires("nextmove") or () if (m := re.match(pattern, line))), None
+    )

@@ -1,10 +1,11 @@
-"""The command tree, and the options that several commands share."""
+"""The command tree. Other packages add theirs through the `nextmove.commands` entry point."""
 
-from importlib.metadata import version
-from pathlib import Path
+from importlib.metadata import entry_points, version
 from typing import Annotated
 
 import typer
+
+from nextmove.cli import files, serve
 
 app = typer.Typer(
     help="Predict what a person will do next in a game.",
@@ -12,8 +13,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-train = typer.Typer(help="Fit the models to your own data.", no_args_is_help=True)
-app.add_typer(train, name="train")
 
 
 def _print_version(wanted: bool) -> None:
@@ -31,13 +30,7 @@ def _options(
     pass
 
 
-ModelsOption = Annotated[
-    Path | None,
-    typer.Option(envvar="NEXTMOVE_MODELS", help="A bundle folder, in place of the shipped one."),
-]
-SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
-OutBundleOption = Annotated[Path, typer.Option(help="The folder to write the new bundle to.")]
-FromScratchOption = Annotated[
-    bool, typer.Option("--from-scratch", help="Learn from these files alone.")
-]
-OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace what is at --out.")]
+app.add_typer(serve.commands)
+app.add_typer(files.commands)
+for _entry_point in entry_points(group="nextmove.commands"):
+    app.add_typer(_entry_point.load())

@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nextmove.cli.app import ModelsOption, OverwriteOption, app
 from nextmove.cli.log_options import with_log_options
+from nextmove.cli.options import ModelsOption, OverwriteOption
 from nextmove.errors import InvalidInputError
+from nextmove.files.logs.options import LogOptions
 
 if TYPE_CHECKING:
-    from nextmove.repeated.model import RepeatedModel
-    from nextmove_training.logs.options import LogOptions
+    from nextmove.repeated.dilemma.model import DilemmaModel
 
 _REPORT_TITLE = "nextmove evaluation"
 
+commands = typer.Typer()
 
-@app.command()
+
+@commands.command()
 @with_log_options
 def evaluate(
     files: Annotated[list[Path], typer.Argument(help="Move logs, or files of one-shot games.")],
@@ -26,28 +28,28 @@ def evaluate(
     html: Annotated[Path | None, typer.Option(help="Also write a report to this page.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace any --html.")] = False,
     *,
-    log_options: "LogOptions",
+    log_options: LogOptions,
 ) -> None:
     """Measure how well the models predict your players, beside simple baselines."""
-    from nextmove.models.bundle import open_bundle
-    from nextmove_training.tables.destination import check_destination
-    from nextmove_training.tables.terminal import print_section
-    from nextmove_training.tables.writing import write_text
+    from nextmove.bundles.bundle import open_bundle
+    from nextmove.evaluation.report.terminal import print_section
+    from nextmove.files.tables.destination import check_destination
+    from nextmove.files.tables.writing import write_text
 
     if html:
         inputs, mark = [*files, log_options.page_times], f"<title>{_REPORT_TITLE}<"
         check_destination(html, inputs, mark, overwrite=overwrite)
     if _hold_games(files, log_options):
-        from nextmove_training.oneshot.evaluation import evaluate_games, evaluation_section
+        from nextmove.evaluation.games.evaluating import evaluate_games, evaluation_section
 
         result = evaluate_games(files, open_bundle(models))
         section = evaluation_section(result)
     else:
-        from nextmove_training.logs.evaluation import evaluate_logs
+        from nextmove.evaluation.moves.evaluating import evaluate_logs
 
         result, section = evaluate_logs(files, log_options, _repeated_model(models))
     if html:
-        from nextmove_training.report.page import render_page
+        from nextmove.evaluation.report.page import render_page
 
         write_text(render_page(_REPORT_TITLE, [section]), html)
     if as_json:
@@ -56,7 +58,7 @@ def evaluate(
         print_section(section)
 
 
-@app.command()
+@commands.command()
 @with_log_options
 def score(
     file: Annotated[Path, typer.Argument(help="A move log, or a file of one-shot games.")],
@@ -64,20 +66,20 @@ def score(
     models: ModelsOption = None,
     overwrite: OverwriteOption = False,
     *,
-    log_options: "LogOptions",
+    log_options: LogOptions,
 ) -> None:
     """Write your rows again, with the prediction for each."""
-    from nextmove.models.bundle import open_bundle
-    from nextmove_training.tables.destination import check_destination
+    from nextmove.bundles.bundle import open_bundle
+    from nextmove.files.tables.destination import check_destination
 
     inputs = [file, log_options.page_times]
     if _hold_games([file], log_options):
-        from nextmove_training.oneshot.scoring import score_games
+        from nextmove.evaluation.games.scoring import score_games
 
         check_destination(out, inputs, "best_response", overwrite=overwrite)
         _announce(score_games(file, out, open_bundle(models)), "game", out)
         return
-    from nextmove_training.logs.scoring import score_log
+    from nextmove.evaluation.moves.scoring import score_log
 
     check_destination(out, inputs, "predicted_move", overwrite=overwrite)
     rows, notes = score_log(file, out, log_options, _repeated_model(models))
@@ -90,9 +92,8 @@ def _announce(count: int, noun: str, out: Path) -> None:
     typer.echo(f"Scored {count:,} {noun}{'' if count == 1 else 's'}: {out}")
 
 
-def _hold_games(files: list[Path], log_options: "LogOptions") -> bool:
-    from nextmove_training.logs.options import LogOptions
-    from nextmove_training.oneshot.files import holds_games
+def _hold_games(files: list[Path], log_options: LogOptions) -> bool:
+    from nextmove.files.games.reading import holds_games
 
     games = [file for file in files if holds_games(file)]
     if games and len(games) < len(files):
@@ -102,9 +103,9 @@ def _hold_games(files: list[Path], log_options: "LogOptions") -> bool:
     return bool(games)
 
 
-def _repeated_model(models: Path | None) -> "RepeatedModel":
-    from nextmove.models.bundle import open_bundle
-    from nextmove.models.runtime import Runtime
-    from nextmove.repeated.model import RepeatedModel
+def _repeated_model(models: Path | None) -> DilemmaModel:
+    from nextmove.bundles.bundle import open_bundle
+    from nextmove.inference.runtime import Runtime
+    from nextmove.repeated.dilemma.model import DilemmaModel
 
-    return RepeatedModel(open_bundle(models), Runtime("cpu"))
+    return DilemmaModel(open_bundle(models), Runtime("cpu"))

@@ -4,14 +4,12 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from nextmove.errors import InvalidInputError
-
-if TYPE_CHECKING:
-    from nextmove_training.logs.options import LogOptions
+from nextmove.files.logs.options import LogOptions
 
 
 def _option(*names: str, panel: str = "Reading a move log", **settings: Any) -> Any:
@@ -47,8 +45,7 @@ def _collect(
     app: Annotated[str | None, _otree(help="The app that holds the game.")] = None,
     page_times: Annotated[Path | None, _otree(help="The export that marks time-outs.")] = None,
     decision_page: Annotated[str | None, _otree(help="The page on which players move.")] = None,
-) -> "LogOptions":
-    from nextmove_training.logs.options import LogOptions
+) -> LogOptions:
 
     rules = {"continuation": continuation, "rounds": rounds, "noise": noise}
     return LogOptions(

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from nextmove.cli.app import ModelsOption, app
+from nextmove.cli.options import ModelsOption
 from nextmove.errors import InvalidInputError
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,10 @@ class DeviceChoice(StrEnum):
     CUDA = "cuda"
 
 
-@app.command()
+commands = typer.Typer()
+
+
+@commands.command()
 def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to other machines.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 3000,
@@ -48,7 +51,7 @@ def serve(
         _run_service(address, port, home)
 
 
-@app.command()
+@commands.command()
 def check_gpu(
     models: ModelsOption = None,
     items: Annotated[
@@ -56,7 +59,7 @@ def check_gpu(
     ] = 100_000,
 ) -> None:
     """Check that the GPU gives the CPU's answers to 1e-4, and time both."""
-    from nextmove.gpu_check import compare_devices
+    from nextmove.cli.gpu_check import compare_devices
 
     comparisons = list(compare_devices(models, items))
     typer.echo("\n".join(map(str, comparisons)))
@@ -65,7 +68,7 @@ def check_gpu(
 
 
 def _run_service(address: str, port: int, home: str) -> None:
-    from nextmove.api.logs import configure_logs
+    from nextmove.api.monitoring.logs import configure_logs
     from nextmove.api.service import service, settings
 
     configure_logs()

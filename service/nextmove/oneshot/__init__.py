@@ -1,1 +1,1 @@
-"""One-shot games: payoff matrices, predicted distributions and textbook baselines."""
+"""How people play a game the first time: its features, and the payoff net."""

@@ -10,14 +10,8 @@ import math
 import numpy as np
 
 from nextmove.compiling import compiled
-from nextmove.oneshot.hierarchy import (
-    Population,
-    cognitive_hierarchy,
-    expected,
-    extremes,
-    quantal,
-    views_of,
-)
+from nextmove.games.cognitive_hierarchy import Population, hierarchy_play
+from nextmove.games.views import expected, extremes, quantal, views_of
 
 INPUTS = ("features", "log_prior", "cells")
 
@@ -79,7 +73,7 @@ def describe(
     cells = np.empty((games, rows, cols, 2), np.float32)
     for game in range(games):
         view, other_view = views_of(payoffs[game])
-        prior, other_prior = cognitive_hierarchy(view, other_view, population)
+        prior, other_prior = hierarchy_play(view, other_view, population)
         _write_features(features[game], view, other_view, prior, other_prior)
         for row in range(rows):
             log_prior[game, row, 0] = math.log(prior[row])

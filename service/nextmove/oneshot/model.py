@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from nextmove.bundles.bundle import Bundle
+from nextmove.bundles.features import feature_selector
+from nextmove.bundles.manifest import OneShotEntry, SizeClass
 from nextmove.errors import BundleError
-from nextmove.models.bundle import Bundle
-from nextmove.models.manifest import OneShotEntry, SizeClass
-from nextmove.models.runtime import Runtime
-from nextmove.oneshot.baselines import BASELINES
-from nextmove.oneshot.best_response import best_responses
-from nextmove.oneshot.chooser import TEXTBOOK_MODEL, Chooser
+from nextmove.games.baselines import BASELINES
+from nextmove.games.best_response import best_responses
+from nextmove.games.matrix_game import MatrixGame, runs_of_one_shape, stacked_payoffs
+from nextmove.inference.runtime import Runtime
+from nextmove.inference.sessions import Feeds
+from nextmove.oneshot.blend import TEXTBOOK_MODEL, PlayPredictor
 from nextmove.oneshot.features import FEATURES
-from nextmove.oneshot.game import Game, runs_of_one_shape
 from nextmove.oneshot.requests import games_of
 from nextmove.oneshot.schema import BestResponse, DistributionAnswer, DistributionRequest
 from nextmove.schema import Note, outside_training
@@ -29,10 +31,15 @@ class OneShotModel:
         self.entry = entry = oneshot_entry(bundle)
         graph = runtime.load("oneshot", bundle.file(entry, "graph"))
         fallback = entry.baselines[TEXTBOOK_MODEL]
-        # `run` is looked up at each call, so that the GPU check can put a stopwatch on it.
-        self.chooser = Chooser(lambda feeds: graph.run(feeds), entry.prior, fallback, entry.sizes)
+        select = feature_selector(entry.features, FEATURES)
+
+        def run_net(feeds: Feeds) -> list[np.ndarray]:
+            return graph.run(feeds | {"features": select(feeds["features"])})
+
+        self.play = PlayPredictor(run_net, entry.prior, fallback, entry.sizes)
 
     def predict(self, requests: Sequence[DistributionRequest]) -> list[DistributionAnswer]:
+        """The answers of /predict-distribution."""
         games = games_of(requests)
         answers: list[Any] = [None] * len(games)
         for run in runs_of_one_shape([game.shape for game in games]):
@@ -42,10 +49,10 @@ class OneShotModel:
         return answers
 
     def _answer(
-        self, requests: list[DistributionRequest], games: list[Game]
+        self, requests: list[DistributionRequest], games: list[MatrixGame]
     ) -> list[DistributionAnswer]:
-        payoffs = np.array([game[:2] for game in games], np.float64)
-        play = self.chooser.both_roles(payoffs)
+        payoffs = stacked_payoffs(games)
+        play = self.play.both_roles(payoffs)
         results = [array.tolist() for array in (*play, *best_responses(payoffs, *play))]
         answers: list[DistributionAnswer] = [
             {
@@ -60,16 +67,16 @@ class OneShotModel:
             }
             for game, row, col, best, values in zip(games, *results, strict=True)
         ]
-        if (size := self.chooser.size_class(games[0].shape)).observed < _WELL_OBSERVED:
+        if (size := self.play.size_class(games[0].shape)).observed < _WELL_OBSERVED:
             for request, answer in zip(requests, answers, strict=True):
                 answer["notes"].append(_unfamiliar(size, request))
         if asking := [i for i, request in enumerate(requests) if request.get("baselines")]:
-            self._add_baselines([answers[i] for i in asking], payoffs[asking])
+            self._add_baselines([answers[i] for i in asking], [games[i] for i in asking])
         return answers
 
-    def _add_baselines(self, answers: list[Any], payoffs: np.ndarray) -> None:
+    def _add_baselines(self, answers: list[Any], games: list[MatrixGame]) -> None:
         for name, baseline in BASELINES.items():
-            rows, cols = baseline(payoffs, **self.entry.baselines[name])
+            rows, cols = baseline(games, **self.entry.baselines[name])
             for answer, row, col in zip(answers, rows, cols, strict=True):
                 solved = answer.setdefault("baselines", {})
                 if np.isnan(row[0]):
@@ -79,11 +86,10 @@ class OneShotModel:
 
 
 def oneshot_entry(bundle: Bundle) -> OneShotEntry:
+    """The manifest's entry for one-shot games. Raises BundleError if it has none."""
     entry = bundle.manifest.oneshot
     if entry is None:
         raise BundleError("the bundle has no model of one-shot games")
-    if tuple(entry.features) != FEATURES:
-        raise BundleError("the bundle's one-shot model reads features that this release lacks")
     return entry
 
 

@@ -1,28 +1,17 @@
 """Requests and answers of the one-shot endpoint."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
-from nextmove import limits
+from nextmove.games.schema import MatrixFields
 from nextmove.schema import Answer, Probability, exact
-
-_EACH_ACTION = Field(min_length=1, max_length=limits.ACTIONS, fail_fast=True)
-
-Matrix = Annotated[list[Annotated[list[float], _EACH_ACTION]], _EACH_ACTION]
-Labels = Annotated[list[Annotated[str, Field(max_length=1000)]], _EACH_ACTION]
 
 
 @exact
-class DistributionRequest(TypedDict, total=False):
+class DistributionRequest(MatrixFields, total=False):
     """A two-player game: both payoff matrices, or `nfg` alone."""
 
-    row_payoffs: Annotated[Matrix, Field(description="Indexed [row action][column action].")]
-    col_payoffs: Annotated[Matrix, Field(description="Also [row action][column action].")]
-    row_actions: Annotated[Labels, Field(description="A label for each row.")]
-    col_actions: Annotated[Labels, Field(description="A label for each column.")]
-    nfg: Annotated[str, Field(description="The text of a Gambit .nfg file, in either variant.")]
     baselines: Annotated[bool, Field(description="Adds the textbook models' predictions.")]
 
 

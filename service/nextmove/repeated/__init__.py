@@ -1,1 +1,1 @@
-"""Repeated games: rounds, memory, features, clusters, the next move and planning."""
+"""Repeated games: requests, memory, the next move, clusters and planning."""

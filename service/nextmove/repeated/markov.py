@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nextmove.errors import InvalidInputError
-from nextmove.repeated.profile import RATES
+from nextmove.repeated.dilemma.profile import RATES
+from nextmove.repeated.dilemma.strategies import COOPERATES, NEXT_STATE, STRATEGIES
 from nextmove.repeated.schema import Profile
-from nextmove.repeated.strategies import COOPERATES, NEXT_STATE, STRATEGIES
 
 MemoryOne = Profile | Sequence[float] | np.ndarray
 """A profile, or its first five rates: P(C) in a first round, and after CC, CD, DC and DD."""

@@ -1,9 +1,8 @@
 """Requests and answers of the repeated-game endpoints."""
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from nextmove import limits
 from nextmove.schema import Answer, Probability, exact

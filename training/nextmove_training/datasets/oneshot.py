@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from nextmove_training.oneshot.observations import Observation
-from nextmove_training.oneshot.records import observation_of, read_json_records
+from nextmove.files.games.observations import Observation
+from nextmove.files.games.records import observation_of, read_json_records
+from nextmove.games.matrix_game import MatrixGame
 
 ZHU = "oneshot/prompts.jsonl.zip"
 CS236R = ("oneshot/hb_train_feature.csv", "oneshot/hb_train_truth.csv")
@@ -43,11 +44,11 @@ def load_zhu(folder: Path) -> list[Observation]:
     numbers: dict[Payoffs, int] = {}
     observations = []
     for payoffs, chosen in sorted(counts.items()):
-        game = np.array(payoffs).reshape(2, 2, 2)
-        other_role = _in_sorted_order(game[::-1].mT)[0]
+        game = MatrixGame(np.array(payoffs, float).reshape(2, 2, 2))
+        other_role = _in_sorted_order(game.swapped().payoffs)[0]
         name = f"zhu2025/{numbers.setdefault(min(payoffs, other_role), len(numbers) + 1):04}"
         shares = np.array(chosen) / sum(chosen)
-        observations.append(Observation("zhu2025", name, game.astype(float), shares, sum(chosen)))
+        observations.append(Observation("zhu2025", name, game, shares, sum(chosen)))
     return observations
 
 
@@ -55,12 +56,15 @@ def load_cs236r(folder: Path) -> list[Observation]:
     """The 3×3 games of Harvard's CS236r forecasting set, which has frequencies but no counts."""
     payoffs, truth = (np.loadtxt(folder / name, delimiter=",", skiprows=1) for name in CS236R)
     return [
-        Observation("cs236r", f"cs236r/{number:03}", game.reshape(2, 3, 3), observed[:3])
+        Observation(
+            "cs236r", f"cs236r/{number:03}", MatrixGame(game.reshape(2, 3, 3)), observed[:3]
+        )
         for number, (game, observed) in enumerate(zip(payoffs, truth, strict=True))
     ]
 
 
 def load_prepared(folder: Path, name: str) -> list[Observation]:
+    """One of the studies that come as JSON Lines."""
     return [observation_of(record) for record in read_json_records(folder / name)]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from nextmove_training.logs.columns import as_decisions
+from nextmove.files.logs.columns import as_decisions
 
 DBF2011 = "repeated/DBF2011.txt"
 DF2011 = "repeated/DF2011.rda"

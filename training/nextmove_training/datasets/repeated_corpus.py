@@ -9,9 +9,9 @@ from pathlib import Path
 
 import polars as pl
 
-from nextmove.models.manifest import DataSource
+from nextmove.bundles.manifest import DataSource
+from nextmove.files.logs.columns import ORDER, chosen_by_player
 from nextmove_training.datasets import repeated as studies
-from nextmove_training.logs.columns import ORDER, chosen_by_player
 
 FILES = (studies.DBF2011, studies.NV_GAMES, studies.AKATA, *studies.DEWEY.values())
 
@@ -69,6 +69,7 @@ def link_players(nv: pl.DataFrame) -> pl.DataFrame:
 
 
 def sources_of(corpus: pl.DataFrame) -> list[DataSource]:
+    """The studies in `corpus`, as a manifest credits them."""
     counts: dict[tuple[str, str], int] = {}
     for study, count in corpus.filter(chosen_by_player()).group_by("study").len().iter_rows():
         source = _SOURCES.get(study, _OTHER_SOURCES)

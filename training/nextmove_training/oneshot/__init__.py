@@ -1,1 +1,1 @@
-"""Training for one-shot games."""
+"""The recipe for one-shot games."""

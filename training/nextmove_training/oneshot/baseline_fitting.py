@@ -11,12 +11,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from nextmove.oneshot.baselines import BASELINES
-from nextmove.oneshot.chooser import TEXTBOOK_MODEL
-from nextmove.oneshot.game import runs_of_one_shape
-from nextmove_training.oneshot.observations import Observation
-from nextmove_training.oneshot.scores import surprise
-from nextmove_training.progress import with_progress
+from nextmove.evaluation.metrics import surprise
+from nextmove.files.games.observations import Observation
+from nextmove.games.baselines import BASELINES
+from nextmove.games.matrix_game import runs_of_one_shape
+from nextmove.oneshot.blend import TEXTBOOK_MODEL
+from nextmove_training.fitting.progress import with_progress
 
 Parameters = dict[str, dict[str, float]]
 
@@ -42,7 +42,7 @@ class BaselineFitter:
     def __init__(self, observations: Sequence[Observation]) -> None:
         self._positions = {each: position for position, each in enumerate(observations)}
         self._losses = np.empty((len(_GRID), len(observations)), np.float32)
-        runs = list(runs_of_one_shape(each.shape for each in observations))
+        runs = list(runs_of_one_shape(each.game.shape for each in observations))
         for run in with_progress(runs, "Textbook models"):
             self._losses[:, run] = _losses_on_grid([observations[position] for position in run])
 
@@ -69,15 +69,16 @@ class Textbook(NamedTuple):
 
     @classmethod
     def fitted(cls, fitter: BaselineFitter, observations: Sequence[Observation]) -> Self:
+        """The textbook models that suit `observations`, which `fitter` must have been made with."""
         return cls(
             fitter.fit(observations, by_study=True), fitter.fit(observations)[TEXTBOOK_MODEL]
         )
 
 
 def _losses_on_grid(alike: Sequence[Observation]) -> list[np.ndarray]:
-    payoffs = np.array([each.payoffs for each in alike])
+    games = [each.game for each in alike]
     observed = np.array([each.frequencies for each in alike])
-    plays = (BASELINES[name](payoffs, **point)[0] for name, point in _GRID)
+    plays = (BASELINES[name](games, **point)[0] for name, point in _GRID)
     return [surprise(play, observed).sum(axis=1) for play in plays]
 
 

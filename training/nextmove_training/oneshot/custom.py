@@ -5,19 +5,19 @@ from itertools import compress
 
 import numpy as np
 
+from nextmove.bundles.bundle import Bundle
+from nextmove.bundles.manifest import DataSource, OneShotEntry
 from nextmove.errors import InvalidInputError
-from nextmove.models.bundle import Bundle
-from nextmove.models.manifest import DataSource, OneShotEntry
-from nextmove.oneshot.chooser import TEXTBOOK_MODEL, Chooser
+from nextmove.evaluation.games.scores import log_losses, predict
+from nextmove.files.games.observations import Observation, distinct_games
+from nextmove.oneshot.blend import TEXTBOOK_MODEL, PlayPredictor
 from nextmove.oneshot.model import oneshot_entry
-from nextmove_training.bundling import assemble
+from nextmove_training.fitting.bundling import assemble
+from nextmove_training.fitting.progress import with_progress
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
 from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
 from nextmove_training.oneshot.network import PayoffNet, load_network
-from nextmove_training.oneshot.observations import Observation, distinct_games
 from nextmove_training.oneshot.packaging import package, size_classes, source_of
-from nextmove_training.oneshot.scores import log_losses, predict
-from nextmove_training.progress import with_progress
 
 FINE_TUNING = (
     Recipe(steps=25, feature_rate=0.002, cell_rate=0.001),
@@ -49,7 +49,7 @@ def adapt_bundle(
 ) -> tuple[Bundle, str]:
     """Keeps `base` unless fine-tuning gains more than its standard error on held-out games."""
     games, entry = _enough_games(observations), oneshot_entry(base)
-    start = load_network(base.file(entry, "weights"))
+    start = load_network(base, entry)
     sizes = np.array([each.sample_size for each in observations])
     before = _losses(start, entry, [], observations)
     after = _held_out_losses(start, entry, observations, games, seed)
@@ -96,8 +96,8 @@ def _losses(
 ) -> np.ndarray:
     """Those of the model in `entry`, once it has `learned` and its net has become `network`."""
     sizes = size_classes(learned, entry.sizes) if learned else entry.sizes
-    chooser = Chooser(network.run, entry.prior, entry.baselines[TEXTBOOK_MODEL], sizes)
-    return log_losses(predict(chooser, tests), tests)
+    play = PlayPredictor(network.run, entry.prior, entry.baselines[TEXTBOOK_MODEL], sizes)
+    return log_losses(predict(play, tests), tests)
 
 
 def _enough_games(observations: Sequence[Observation]) -> np.ndarray:

@@ -9,11 +9,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from nextmove.files.games.observations import TYPICAL_DECISIONS, Observation
+from nextmove.games.cognitive_hierarchy import population_of
+from nextmove.games.matrix_game import stacked_payoffs
 from nextmove.oneshot.features import FEATURES, describe
-from nextmove.oneshot.hierarchy import population_of
+from nextmove_training.fitting.progress import with_progress
 from nextmove_training.oneshot.network import PayoffNet
-from nextmove_training.oneshot.observations import TYPICAL_DECISIONS, Observation
-from nextmove_training.progress import with_progress
 
 _ROLES_A_STEP = 512
 _FEWEST_ROLES = 16
@@ -48,7 +49,9 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, observations: Sequence[Observation], prior: dict[str, float]) -> Self:
-        inputs = describe(np.array([each.payoffs for each in observations]), population_of(**prior))
+        inputs = describe(
+            stacked_payoffs([each.game for each in observations]), population_of(**prior)
+        )
         observed = np.array([each.frequencies for each in observations])
         # Past a few dozen people, how a study differs from others outweighs its sampling error.
         sizes = np.array([each.sample_size for each in observations])
@@ -56,6 +59,7 @@ class Batch(NamedTuple):
         return cls(*(torch.from_numpy(array).float() for array in arrays))
 
     def sample(self, count: int, total_weight: float) -> Self:
+        """Draw at random, in proportion to the weights."""
         chosen = torch.multinomial(self.weights, count, replacement=True)
         weights = torch.full((count,), total_weight / count)
         return type(self)(*(tensor[chosen] for tensor in self))._replace(weights=weights)
@@ -65,7 +69,7 @@ class Examples:
     def __init__(self, observations: Sequence[Observation], prior: dict[str, float]) -> None:
         by_shape: dict[tuple[int, int], list[Observation]] = {}
         for each in observations:
-            by_shape.setdefault(each.shape, []).append(each)
+            by_shape.setdefault(each.game.shape, []).append(each)
         self._shapes = [Batch.of(alike, prior) for alike in by_shape.values()]
         totals = np.array([float(shape.weights.sum()) for shape in self._shapes])
         self._shares = (totals / totals.sum()).tolist()

@@ -12,9 +12,11 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from nextmove.models.sessions import Feeds
+from nextmove.bundles.bundle import Bundle
+from nextmove.bundles.manifest import OneShotEntry
+from nextmove.inference.sessions import Feeds
 from nextmove.oneshot.features import FEATURES
-from nextmove_training.exporting import to_onnx
+from nextmove_training.fitting.exporting import to_onnx, widened
 from nextmove_training.oneshot.pooling_net import PoolingNet
 
 _INITIAL_GAINS = (0.5, 1.0, 0.1)
@@ -83,9 +85,12 @@ def export_graph(network: PayoffNet) -> bytes:
     return to_onnx(_ForServing(network), inputs, ["by_features", "by_cells"])
 
 
-def load_network(content: bytes) -> PayoffNet:
-    weights = safetensors.torch.load(content)
-    members, _, width = weights["on_features.weights.0"].shape
+def load_network(bundle: Bundle, entry: OneShotEntry) -> PayoffNet:
+    """The entry's net, reading this release's features and giving the answers that it gave."""
+    weights = safetensors.torch.load(bundle.file(entry, "weights"))
+    first = "on_features.weights.0"
+    weights[first] = widened(weights[first], 1, entry.features, FEATURES)
+    members, _, width = weights[first].shape
     network = PayoffNet(members, width, kernels=len(weights["on_cells.first.bias"]))
     network.load_state_dict(weights)
     return network

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nextmove.models.manifest import DataSource, OneShotEntry, SizeClass
+from nextmove.bundles.manifest import DataSource, OneShotEntry, SizeClass
+from nextmove.files.games.observations import Observation
+from nextmove.games.matrix_game import size_of
 from nextmove.oneshot.features import FEATURES
-from nextmove.oneshot.game import size_of
-from nextmove_training.bundling import Trained, named_by_digest
-from nextmove_training.exporting import to_safetensors
+from nextmove_training.fitting.bundling import Trained, named_by_digest
+from nextmove_training.fitting.exporting import to_safetensors
 from nextmove_training.oneshot.baseline_fitting import Textbook
 from nextmove_training.oneshot.network import PayoffNet, export_graph
-from nextmove_training.oneshot.observations import Observation
 
 _SMALLEST = (1, 4, 6, 9, 10, 50, 1000)
 """In cells. 2×2 and 3×3 games each have a class to themselves."""
@@ -27,7 +27,9 @@ def size_classes(
     observations: Sequence[Observation], earlier: Sequence[SizeClass] = ()
 ) -> list[SizeClass]:
     """How far to trust a net that has learned from `observations`, and before that `earlier`."""
-    counts = np.bincount([_index_of(size_of(o.shape)) for o in observations], None, len(_SMALLEST))
+    counts = np.bincount(
+        [_index_of(size_of(o.game.shape)) for o in observations], None, len(_SMALLEST)
+    )
     for each in earlier:
         counts[_index_of(each.smallest)] += each.observed
     learned = _trust(counts + _FROM_OTHER_SIZES * (counts.sum() - counts)).round(3)
@@ -45,6 +47,7 @@ def package(
     sizes: list[SizeClass],
     sources: list[DataSource],
 ) -> Trained[OneShotEntry]:
+    """The net's files and its entry for a manifest."""
     files, contents = named_by_digest(
         {
             "graph": ("oneshot.onnx", export_graph(network)),
@@ -63,6 +66,7 @@ def package(
 
 
 def source_of(name: str, licence: str, observations: Sequence[Observation]) -> DataSource:
+    """A study as a manifest credits it."""
     counted = [each.decisions for each in observations if each.decisions]
     decisions = round(sum(counted)) if len(counted) == len(observations) else None
     return DataSource(name=name, licence=licence, decisions=decisions)

@@ -6,23 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from nextmove.models.manifest import OneShotEntry
-from nextmove_training.bundling import Trained
+from nextmove.bundles.manifest import OneShotEntry
+from nextmove.files.games.observations import Observation
 from nextmove_training.datasets import oneshot as data
+from nextmove_training.fitting.bundling import Trained
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
 from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
-from nextmove_training.oneshot.observations import Observation
 from nextmove_training.oneshot.packaging import package, size_classes, source_of
-from nextmove_training.oneshot.scores import METRICS
-from nextmove_training.report.experiment import published_score
-
-_HEADLINES = (
-    ("cs236r", "summed_squared_error"),
-    ("cs236r", "accuracy"),
-    ("zhu", "mean_squared_error"),
-    ("bogota", "log_loss"),
-    ("new-studies", "log_loss"),
-)
 
 
 class Corpus:
@@ -47,19 +37,13 @@ class Corpus:
         return _once_each([each for each in candidates if banned.isdisjoint(self._marks(each))])
 
     def _marks(self, observation: Observation) -> list[object]:
-        return [observation.game, observation.fingerprint, *self._overlap.get(observation.game, ())]
-
-
-def train_shipped(folder: Path, seed: int = 0) -> Trained[OneShotEntry]:
-    """With the scores that are published for the recipe, if it had all of the recipe's data."""
-    corpus = Corpus(folder)
-    trained = train_without(corpus, [], seed, "Payoff net")
-    return trained.with_scores(_published_scores()) if corpus.bogota else trained
+        return [observation.name, observation.fingerprint, *self._overlap.get(observation.name, ())]
 
 
 def train_without(
     corpus: Corpus, tests: Collection[Observation], seed: int = 0, label: str = ""
 ) -> Trained[OneShotEntry]:
+    """The shipped recipe on all of `corpus` that shares no game with `tests`."""
     observations = corpus.apart_from(tests)
     textbook = Textbook.fitted(corpus.baselines, observations)
     network = fitted(None, Examples(observations, textbook.prior), Recipe(), seed, label)
@@ -73,13 +57,6 @@ def train_without(
         if study
     ]
     return package(network, textbook, size_classes(observations), sources)
-
-
-def _published_scores() -> dict[str, float]:
-    return {
-        f"{name.replace('-', '_')}_{metric}": published_score(f"oneshot-{name}", METRICS[metric])
-        for name, metric in _HEADLINES
-    }
 
 
 def _once_each(observations: list[Observation]) -> list[Observation]:

@@ -1,0 +1,1 @@
+"""Every hook into the private parts of BentoML and uvicorn."""

@@ -1,0 +1,1 @@
+"""The routes, their OpenAPI document, and replies."""

@@ -1,0 +1,63 @@
+"""Bytes in and bytes out: everything that a request costs but HTTP."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from orjson import dumps
+
+from nextmove.api.http.replies import Reply, refusal
+from nextmove.api.http.routes import ROUTES, Route
+from nextmove.endpoints import ASSIGN_CLUSTER, PREDICT_DISTRIBUTION, PREDICT_MOVE, RECOMMEND_MOVE
+from nextmove.errors import BundleError
+from nextmove.predictor import Predictor
+
+if TYPE_CHECKING:
+    from nextmove.api.monitoring.monitor import Monitor
+
+
+class Responder:
+    def __init__(self, predictor: Predictor, monitor: Monitor | None = None) -> None:
+        self._predictor = predictor
+        self._monitor = monitor
+
+    def warm_up(self) -> None:
+        """Run every kernel once, so that no caller waits for one to be compiled or loaded."""
+        predictor = self._predictor
+        memory = predictor.assign_cluster(ASSIGN_CLUSTER.example)["memory"]
+        veteran = PREDICT_MOVE.single.from_python({**PREDICT_MOVE.example, "memory": memory})
+        predictor.repeated.hindsight([veteran])
+        predictor.recommend_move(RECOMMEND_MOVE.example)
+        with suppress(BundleError):  # A bundle need not have a one-shot model.
+            predictor.predict_distribution(PREDICT_DISTRIBUTION.example, baselines=True)
+
+    def respond(self, path: str, body: bytes) -> Reply:
+        """The reply to one request's body, valid or not."""
+        route = ROUTES[path]
+        try:
+            request = route.validator.from_json(body)
+            if route.is_batch:
+                return self.answer_batch(route, request["items"])
+        except Exception as error:
+            return refusal(error)
+        return self.answer_each(route, [request])[0]
+
+    def answer_batch(self, route: Route, requests: Sequence[Any]) -> Reply:
+        """One reply for a batch's validated items. A bad item raises."""
+        answers = self._predictor.answer_batch(route.endpoint, requests)
+        if self._monitor:
+            self._monitor.answered(route, requests, answers)
+        return 200, dumps({"items": answers})
+
+    def answer_each(self, route: Route, requests: Sequence[Any]) -> list[Reply]:
+        """Validated requests from different callers: one model call, unless one of them is bad."""
+        try:
+            answers = self._predictor.models[route.endpoint](requests)
+            replies = [(200, dumps(answer)) for answer in answers]
+        except Exception as error:
+            if len(requests) == 1:
+                return [refusal(error)]
+            return [self.answer_each(route, [request])[0] for request in requests]
+        if self._monitor:
+            self._monitor.answered(route, requests, answers)
+        return replies

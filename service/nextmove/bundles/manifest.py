@@ -1,0 +1,78 @@
+"""manifest.json: what a bundle holds, what it learned from and how well it scores.
+
+A new field needs a default that means what earlier bundles did. If an earlier release would answer
+wrongly by passing over the field, it needs a new FORMAT_VERSION too.
+"""
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT_VERSION = 1
+DEFAULT_MODE = "default"
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class DataSource(Entry):
+    name: str
+    licence: str
+    decisions: int | None = None
+
+
+class ModelEntry(Entry):
+    """One trained model. `files` maps each role, such as `graph` or `weights`, to a file name."""
+
+    files: dict[str, str]
+    features: list[str]
+    training_data: list[DataSource]
+    scores: dict[str, float] = {}
+
+
+class Cluster(Entry):
+    name: str
+    share: float
+    centre: list[float]
+
+
+class RepeatedEntry(ModelEntry):
+    """The cluster assigner and the per-cluster classifiers for one mode."""
+
+    classifier: str
+    clusters: list[Cluster]
+    inputs: list[str]
+    """The optional request fields that this model reads."""
+    ranges: dict[str, tuple[float, float]]
+    """The span of the training data, for notes on games that lie outside it."""
+    predicts_refusals: bool
+    memory_one: list[float]
+    """The baseline's P(C) in a first round and after CC, CD, DC and DD."""
+
+
+class SizeClass(Entry):
+    """Games of one range of sizes, from `smallest` cells up to the next class."""
+
+    smallest: int
+    observed: int
+    """How many roles of such games the net learned from."""
+    shares: tuple[float, float, float]
+    """How much of a prediction comes from features, from cells and from the textbook model."""
+
+
+class OneShotEntry(ModelEntry):
+    """The payoff net, and the fitted parameters of each textbook baseline."""
+
+    prior: dict[str, float]
+    """The parameters of the cognitive hierarchy that the net corrects."""
+    sizes: list[SizeClass]
+    baselines: dict[str, dict[str, float]]
+
+
+class Manifest(Entry):
+    format_version: int
+    version: str
+    digests: dict[str, str]
+    """SHA-256 of every file in the bundle."""
+    repeated: dict[str, RepeatedEntry]
+    """By `game.mode`; `default` serves every mode that has no models of its own."""
+    oneshot: OneShotEntry | None

@@ -1,0 +1,1 @@
+"""Scoring users' files, and measuring how good predictions are."""

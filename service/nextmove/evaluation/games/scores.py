@@ -1,0 +1,96 @@
+"""How close predicted distributions are to observed ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nextmove.evaluation.metrics import Estimate, resampled, surprise
+from nextmove.files.games.observations import Observation, for_each
+from nextmove.games.baselines import BASELINES
+from nextmove.games.matrix_game import stacked_payoffs
+from nextmove.oneshot.blend import PlayPredictor
+
+Predictions = list[np.ndarray]
+"""For each observation, the probability of each of its role's actions."""
+
+MODEL = "nextmove"
+TITLES = {
+    MODEL: "nextmove",
+    "cognitive_hierarchy": "Quantal cognitive hierarchy",
+    "logit_qre": "Logit QRE",
+    "level_k": "Level-k",
+    "nash": "Nash",
+    "uniform": "Uniform",
+}
+METRICS = {
+    "log_loss": "Log loss",
+    "summed_squared_error": "Summed squared error",
+    "mean_squared_error": "Mean squared error",
+    "accuracy": "Accuracy",
+}
+
+
+def predict(play: PlayPredictor, observations: Sequence[Observation]) -> Predictions:
+    """The model's prediction for each observed role."""
+    return for_each(observations, lambda games: play.row_player(stacked_payoffs(games)))
+
+
+def predict_baselines(
+    parameters: dict[str, dict[str, float]], observations: Sequence[Observation]
+) -> dict[str, Predictions]:
+    """NaN for a game that is too costly for a baseline."""
+
+    def by(name: str) -> Predictions:
+        return for_each(observations, lambda games: BASELINES[name](games, **parameters[name])[0])
+
+    return {name: by(name) for name in TITLES if name in BASELINES}
+
+
+def log_losses(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
+    """For each observation, the mean loss of its decisions in nats."""
+    observed = np.concatenate([each.frequencies for each in observations])
+    losses = surprise(np.concatenate(predicted), observed)
+    return np.add.reduceat(losses, np.cumsum([0, *map(len, predicted)])[:-1])
+
+
+def terms(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
+    """[observations, METRICS, 2]: each metric is the sum of numerators over that of denominators.
+
+    Log loss is per decision, and the others per observation. A prediction is accurate if its top
+    action is the first of the most chosen ones.
+    """
+    pairs = [(p, each.frequencies) for p, each in zip(predicted, observations, strict=True)]
+    squares = np.array([((p - observed) ** 2).sum() for p, observed in pairs])
+    hits = [p.argmax() == observed.argmax() for p, observed in pairs]
+    sizes, ones = np.array([each.sample_size for each in observations]), np.ones(len(pairs))
+    values = [
+        log_losses(predicted, observations),
+        squares,
+        squares / list(map(len, predicted)),
+        hits,
+    ]
+    weights = np.array([sizes, ones, ones, ones])
+    return np.array([values * weights, weights]).T
+
+
+def scores(predicted: Predictions, observations: Sequence[Observation]) -> dict[str, float]:
+    """Each of METRICS."""
+    totals, weights = terms(predicted, observations).sum(axis=0).T
+    return dict(zip(METRICS, (totals / weights).tolist(), strict=True))
+
+
+def with_intervals(
+    predicted: Predictions, observations: Sequence[Observation], games: np.ndarray
+) -> dict[str, Estimate]:
+    """Each of METRICS, with an interval from resampling whole games (see `distinct_games`)."""
+    count = games.max() + 1
+    totals = np.zeros((count, len(METRICS), 2))
+    np.add.at(totals, games, terms(predicted, observations))
+    sums = resampled(totals.reshape(count, -1)).reshape(-1, len(METRICS), 2)
+    ends = np.quantile(sums[..., 0] / sums[..., 1], [0.025, 0.975], axis=0).T.tolist()
+    return {
+        metric: Estimate(value, *(interval if count > 1 else (None, None)))
+        for (metric, value), interval in zip(
+            scores(predicted, observations).items(), ends, strict=True
+        )
+    }

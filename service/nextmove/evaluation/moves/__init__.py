@@ -1,0 +1,1 @@
+"""Scoring and evaluating move logs."""

@@ -1,0 +1,46 @@
+"""The notes that the service would give on a log's rows, each said once."""
+
+from typing import Any
+
+import polars as pl
+
+from nextmove.repeated.dilemma import notes
+from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove.repeated.dilemma.rules import CONTEXT, rules_of
+from nextmove.schema import Note
+
+_GAME = ("continuation", "rounds", "noise", "mode")
+_MOST_GAMES = 1000
+
+
+def notes_on(decisions: pl.DataFrame, model: DilemmaModel) -> list[Note]:
+    """The first note for each code and field."""
+    found: list[Note] = []
+    for mode in decisions["mode"].unique().sort():
+        rows = decisions.filter(pl.col("mode").eq_missing(mode))
+        entry = model.classifiers_for(mode).entry
+        for game in _games(rows):
+            found += notes.game_notes(entry, game, rules_of(game))
+        for extreme in (rows.select(CONTEXT).min(), rows.select(CONTEXT).max()):
+            found += notes.context_notes(entry, _stated(extreme.row(0, named=True)))
+        if rows["move_realized"].count():
+            found += notes.match_notes(entry, [{"player_realized": ""}], {})
+        if not entry.predicts_refusals and (rows["move"] == "X").any():
+            found.append(notes.UNSEEN_REFUSALS)
+    return list({(note["code"], note["field"]): note for note in reversed(found)}.values())[::-1]
+
+
+def _games(rows: pl.DataFrame) -> list[Any]:
+    stated = [name for name in (*"RSTP", *_GAME) if rows[name].count()]
+    changes = pl.any_horizontal(False, *(pl.col(n).ne_missing(pl.col(n).shift()) for n in stated))
+    distinct = rows.select(stated).filter(changes).unique(maintain_order=True)
+    games = []
+    for row in distinct.head(_MOST_GAMES).to_dicts():
+        game = _stated(row)
+        payoffs = {name: game.pop(name) for name in "RSTP" if name in game}
+        games.append(game | {"payoffs": payoffs} if len(payoffs) == len("RSTP") else game)
+    return games
+
+
+def _stated(row: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if value is not None}

@@ -1,0 +1,1 @@
+"""Results as data, as an HTML page and as text."""

@@ -1,0 +1,40 @@
+"""The table and the plot that every section on probabilities of C shows the same way."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nextmove.evaluation.metrics import calibration_bins, scores_with_intervals
+from nextmove.evaluation.report.section import Plot, Series, Table
+
+
+def scores_table(
+    predictions: Mapping[str, ArrayLike], cooperated: ArrayLike, players: ArrayLike
+) -> Table:
+    """A row of scores for each named set of probabilities of C."""
+    return Table(
+        caption=f"{np.size(players):,} decisions, with 95% intervals from resampling players",
+        columns=["Model", "Log loss", "Brier score", "Accuracy", "Calibration error"],
+        rows=[
+            [name, *scores_with_intervals(p, cooperated, players).values()]
+            for name, p in predictions.items()
+        ],
+        decimals=4,
+    )
+
+
+def calibration_plot(predictions: Mapping[str, ArrayLike], cooperated: ArrayLike) -> Plot:
+    """One line for each named set of probabilities of C."""
+    bins = {name: calibration_bins(p, cooperated) for name, p in predictions.items()}
+    return Plot(
+        kind="line",
+        title="Calibration, in ten equal-width bins",
+        x_label="Predicted chance of C",
+        y_label="Observed share of C",
+        series=[
+            Series(label=name, x=[b["predicted"] for b in each], y=[b["observed"] for b in each])
+            for name, each in bins.items()
+        ],
+        diagonal=True,
+    )

@@ -1,0 +1,1 @@
+"""Users' files: from bytes to rows, and from rows to decisions or games."""

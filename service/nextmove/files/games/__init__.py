@@ -1,0 +1,1 @@
+"""Files of one-shot games, and what people chose in them."""

@@ -1,0 +1,1 @@
+"""Move logs, read into one table of decisions."""

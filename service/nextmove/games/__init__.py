@@ -1,0 +1,1 @@
+"""Two-player matrix games, and the textbook solutions of them."""

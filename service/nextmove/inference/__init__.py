@@ -1,0 +1,1 @@
+"""ONNX Runtime, and the device that it runs on."""

@@ -1,1 +1,0 @@
-"""The model bundle, and ONNX Runtime to run its graphs."""

@@ -1,0 +1,1 @@
+"""The model of the repeated prisoner's dilemma."""

@@ -1,0 +1,251 @@
+"""Next moves and clusters, from validated requests to answers."""
+
+from collections.abc import Callable, Container, Sequence
+from functools import lru_cache
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nextmove.bundles.bundle import Bundle
+from nextmove.bundles.manifest import DEFAULT_MODE
+from nextmove.errors import BundleError, InvalidInputError
+from nextmove.inference.runtime import Runtime
+from nextmove.repeated.dilemma import notes
+from nextmove.repeated.dilemma.classifiers import Classifiers
+from nextmove.repeated.dilemma.features import profile_features
+from nextmove.repeated.dilemma.hindsight import Hindsight, roll_back
+from nextmove.repeated.dilemma.packing import PackedRequests, conditions_of, pack_requests
+from nextmove.repeated.dilemma.profile import profile_of, tallies_of
+from nextmove.repeated.dilemma.replay import move_inputs, player_states
+from nextmove.repeated.dilemma.rules import DilemmaRules, rules_of
+from nextmove.repeated.dilemma.state import memory_one_situations
+from nextmove.repeated.dilemma.strategies import STRATEGIES, departures_from_profile, posteriors
+from nextmove.repeated.memory.encoding import encode_memory
+from nextmove.repeated.schema import (
+    ClusterAnswer,
+    ClusterRequest,
+    Membership,
+    MoveAnswer,
+    MoveRequest,
+    PlayerRequest,
+)
+from nextmove.schema import Note
+
+_NO_GAME: dict[str, Any] = {}
+_NO_FIELDS: frozenset[str] = frozenset()
+_payoffs, _notes = itemgetter(*"RSTP"), attrgetter("notes")
+_PLAY = ("history", "earlier", "memory", "matches_played")
+
+
+class PreparedGame(NamedTuple):
+    """What follows from a request's `game`."""
+
+    rules: DilemmaRules
+    conditions: bytes
+    """Those of a request with no `context`."""
+    classifiers: Classifiers
+    notes: tuple[Note, ...]
+
+
+class DilemmaModel:
+    def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
+        if DEFAULT_MODE not in bundle.manifest.repeated:
+            raise BundleError("the bundle has no model for repeated games")
+        self.version = bundle.manifest.version
+        self.modes = {mode: Classifiers(bundle, mode, runtime) for mode in bundle.manifest.repeated}
+        # A platform plays a few games many times over.
+        self._prepared_game = lru_cache(maxsize=1024)(self._prepare_game)
+
+    def classifiers_for(self, mode: str | None) -> Classifiers:
+        """The mode's own models, or else the default ones."""
+        return self.modes.get(mode or DEFAULT_MODE) or self.modes[DEFAULT_MODE]
+
+    def prepare(
+        self, requests: Sequence[PlayerRequest]
+    ) -> tuple[list[PreparedGame], PackedRequests]:
+        """Each request's game, and all of their moves packed for the kernels."""
+        games, conditions = [], []
+        try:
+            for request in requests:
+                game: Any = request.get("game", _NO_GAME)
+                prepared = self._prepared_game(
+                    _payoffs(game["payoffs"]) if "payoffs" in game else None,
+                    game.get("continuation"),
+                    game.get("rounds"),
+                    game.get("noise"),
+                    game.get("mode"),
+                )
+                if "context" in request:
+                    conditions.append(conditions_of(prepared.rules, request["context"]))
+                else:
+                    conditions.append(prepared.conditions)
+                games.append(prepared)
+        except InvalidInputError as error:
+            raise error.of_item(len(games)) from None
+        return games, pack_requests(requests, b"".join(conditions))
+
+    def predict(self, requests: Sequence[MoveRequest]) -> list[MoveAnswer]:
+        """The answers of /predict-move."""
+        fields = _NO_FIELDS.union(*requests)  # so that no loop looks for what no request has
+        if "stand_in" in fields:
+            requests = [_in_character(request) for request in requests]
+        games, packed = self.prepare(requests)
+        features, draws, refusals = move_inputs(packed)
+        answers = self.by_mode(self._moves, requests, games, fields, features)
+        if packed.numbers or "context" in fields or any(map(_notes, games)):
+            for answer, request, prepared in zip(answers, requests, games, strict=True):
+                answer["notes"] = self.notes_on(request, prepared, packed)
+        if "seed" in fields:
+            for answer, request, draw in zip(answers, requests, draws.tolist(), strict=True):
+                if "seed" in request:
+                    answer["sampled_move"] = "C" if draw < answer["p_cooperate"] else "D"
+        for index in refusals:
+            if "p_refuse" not in answers[index]:
+                answers[index]["notes"].append(notes.UNSEEN_REFUSALS.copy())
+        return answers
+
+    def notes_on(
+        self, request: PlayerRequest, prepared: PreparedGame, packed: PackedRequests
+    ) -> list[Note]:
+        """What the model can't use in `request`, or has not been trained on."""
+        found = [note.copy() for note in prepared.notes]
+        if "context" in request:
+            found += notes.context_notes(prepared.classifiers.entry, request["context"])
+        if packed.numbers:  # some match has more than two strings of moves
+            matches: Any = [*request.get("earlier", ()), request.get("history", {})]
+            found += notes.match_notes(prepared.classifiers.entry, matches, request.get("game", {}))
+        return found
+
+    def assign(self, requests: Sequence[ClusterRequest]) -> list[ClusterAnswer]:
+        """The answers of /assign-cluster."""
+        games, packed = self.prepare(requests)
+        records, _ = player_states(packed)
+        tallies = records["profile"][:, 0].copy()
+        departures = records["departures"][:, 0, 0].copy()
+        for index, request in enumerate(requests):
+            if "profile" in request:
+                tallies[index] = _stated_tallies(request, index)
+                departures[index] = departures_from_profile(tallies[index])
+        fields = _NO_FIELDS.union(*requests)
+        clusters = self.by_mode(_clusters, requests, games, fields, profile_features(tallies))
+        strategies = posteriors(departures).tolist()
+        profiles = tallies.tolist()
+        before_history = records[:, 1]
+        return [
+            {
+                "cluster": clusters[index],
+                "profile": request.get("profile") or profile_of(profiles[index]),
+                "strategies": dict(zip(STRATEGIES, strategies[index], strict=True)),
+                "memory": encode_memory(before_history[index : index + 1].tobytes()),
+                "model": self.version,
+                "notes": notes.assignment_notes(request),
+            }
+            for index, request in enumerate(requests)
+        ]
+
+    def hindsight(self, requests: Sequence[MoveRequest]) -> list[Hindsight | None]:
+        """The prediction of each history's latest move from what came before it, if one is fair."""
+        games, _ = self.prepare(requests)
+        rolled = [
+            roll_back(request, prepared.classifiers.entry.inputs)
+            for request, prepared in zip(requests, games, strict=True)
+        ]
+        fair = {index: each for index, each in enumerate(rolled) if each}
+        results: list[Hindsight | None] = [None] * len(requests)
+        before = [request for request, _ in fair.values()]
+        if before:
+            _, matches = player_states(self.prepare(before)[1])
+            situations = memory_one_situations(matches["situation"]).tolist()
+            for index, answer, situation in zip(
+                fair, self.predict(before), situations, strict=True
+            ):
+                baseline = games[index].classifiers.entry.memory_one[situation]
+                results[index] = Hindsight(answer["p_cooperate"], baseline, fair[index][1])
+        return results
+
+    def by_mode[AnswerT](
+        self,
+        answer: Callable[..., list[AnswerT]],
+        requests: Sequence[PlayerRequest],
+        games: list[PreparedGame],
+        fields: Container[str],
+        *arrays: np.ndarray,
+    ) -> list[AnswerT]:
+        """Call `answer(classifiers, forced clusters, *arrays)` on each mode's rows, in order.
+
+        `fields` are those that any of the requests has.
+        """
+        if len(self.modes) == 1 and "cluster" not in fields:
+            return answer(games[0].classifiers, {}, *arrays)
+        answers: list[Any] = [None] * len(requests)
+        for classifiers in self.modes.values():
+            rows = [row for row, each in enumerate(games) if each.classifiers is classifiers]
+            if rows:
+                forced = _forced(classifiers, requests, rows)
+                results = answer(classifiers, forced, *(array[rows] for array in arrays))
+                for row, result in zip(rows, results, strict=True):
+                    answers[row] = result
+        return answers
+
+    def _moves(self, classifiers: Classifiers, forced: dict[int, int], features: Any) -> list[Any]:
+        membership, p_cooperate, p_refuse = classifiers.forecast(features, forced)
+        clusters, version = classifiers.memberships(membership), self.version
+        answers = [
+            {
+                "p_cooperate": p,
+                "move": "C" if p >= 0.5 else "D",
+                "cluster": cluster,
+                "model": version,
+                "notes": [],
+            }
+            for p, cluster in zip(p_cooperate.tolist(), clusters)  # noqa: B905
+        ]
+        if p_refuse is not None:
+            for answer, p in zip(answers, p_refuse.tolist(), strict=True):
+                answer["p_refuse"] = p
+        return answers
+
+    def _prepare_game(self, payoffs: tuple[float, ...] | None, *others: Any) -> PreparedGame:
+        stated = zip(("continuation", "rounds", "noise", "mode"), others, strict=True)
+        game: Any = {name: value for name, value in stated if value is not None}
+        if payoffs:
+            game["payoffs"] = dict(zip("RSTP", payoffs, strict=True))
+        rules, classifiers = rules_of(game), self.classifiers_for(game.get("mode"))
+        found = tuple(notes.game_notes(classifiers.entry, game, rules))
+        return PreparedGame(rules, conditions_of(rules), classifiers, found)
+
+
+def _in_character(request: MoveRequest) -> MoveRequest:
+    """A stand-in owns its moves. Rounds past the match stay listed, to be refused as usual."""
+    history = request.get("history", {})
+    if not request.get("stand_in") or "automated" not in history:
+        return request
+    played = len(history.get("player", ""))
+    unplayed = [number for number in history["automated"] if number > played]
+    return request | {"history": history | {"automated": unplayed}}
+
+
+def _forced(
+    classifiers: Classifiers, requests: Sequence[PlayerRequest], rows: Sequence[int]
+) -> dict[int, int]:
+    forced = {}
+    for position, row in enumerate(rows):
+        if "cluster" in requests[row]:
+            try:
+                forced[position] = classifiers.index_of(requests[row]["cluster"])
+            except InvalidInputError as error:
+                raise error.of_item(row) from None
+    return forced
+
+
+def _clusters(classifiers: Classifiers, forced: dict[int, int], features: Any) -> list[Membership]:
+    return classifiers.memberships(classifiers.assign(features, forced))
+
+
+def _stated_tallies(request: ClusterRequest, index: int) -> list[list[float]]:
+    for field in _PLAY:
+        if field in request:
+            message = f"stands for the player's moves: drop `{field}`"
+            raise InvalidInputError(message, "profile").of_item(index)
+    return tallies_of(request["profile"])

@@ -1,0 +1,1 @@
+"""`memory`: what a client stores about a person between matches."""

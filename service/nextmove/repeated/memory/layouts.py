@@ -1,0 +1,57 @@
+"""The numbers in each version of `memory`.
+
+Released fields never change. A new one goes in with the next version as its `since`, and a memory
+from before then reads as having its `unknown` there.
+"""
+
+import sys
+from typing import NamedTuple
+
+import numpy as np
+
+VERSION = 1
+"""The one that this release writes."""
+
+_AMOUNT, _COUNT = (-sys.float_info.max, sys.float_info.max), (0, 1e12)
+_FLAG, _LEAN = (0, 1), (-1, 1)
+
+
+class Field(NamedTuple):
+    name: str
+    shape: tuple[int, ...]
+    bounds: tuple[float, float]
+    """The values that play can lead to."""
+    since: int = 1
+    unknown: float = 0
+    """Zero suits a tally, which carries its own number of observations."""
+    format: str = "<f4"
+
+
+DILEMMA_FIELDS = (
+    Field("settled", (), _AMOUNT, format="<f8"),  # payoff from matches that stated their own game
+    Field("unsettled", (5,), _COUNT),  # of the others: rounds, then outcomes CC to DD
+    Field("past_known", (), _FLAG),
+    Field("experience", (), _COUNT),  # finished matches, seen or not
+    Field("matches", (), _COUNT),  # finished matches seen
+    Field("profile", (9, 2), _COUNT),  # tallies behind the nine rates
+    Field("cues", (55, 2, 2), _COUNT),  # for each cue, a plain and a recent tally
+    Field("departures", (2, 6), _COUNT),  # from each strategy: plain and recent
+    Field("switches", (2,), _COUNT),
+    Field("partner_openings", (2,), _COUNT),
+    Field("outcomes_by_opening", (2, 4), _COUNT),  # recent outcomes after opening with D, and C
+    Field("length", (2,), _COUNT),  # of the last match, and a recent mean
+    Field("calm_end", (3, 2), _COUNT),  # rounds from the first defection on: own, partner's, either
+    Field("situation_leans", (5, 3), _LEAN),  # here and below: fast, medium and slow
+    Field("own_leans", (3,), _LEAN),
+    Field("partner_leans", (3,), _LEAN),
+    Field("partner_opening_leans", (3,), _LEAN),
+    Field("last_match", (3, 2), _LEAN),  # opening, mean and closing leans: own, partner's
+)
+
+
+def layout_of(fields: tuple[Field, ...], version: int) -> np.dtype:
+    """The record of those `fields` that `version` has."""
+    return np.dtype([(f.name, f.format, f.shape) for f in fields if f.since <= version])
+
+
+DILEMMA_RECORD = layout_of(DILEMMA_FIELDS, VERSION)

@@ -1,0 +1,1 @@
+"""A bot's best move against a person."""

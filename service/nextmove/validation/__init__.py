@@ -1,0 +1,1 @@
+"""Checking requests against their schemas, and saying what is wrong with them."""

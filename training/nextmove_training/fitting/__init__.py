@@ -1,0 +1,1 @@
+"""What every recipe shares: clustering, export and bundling."""

@@ -1,1 +1,0 @@
-"""Move logs: reading, scoring and evaluating them."""

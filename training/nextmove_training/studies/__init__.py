@@ -1,0 +1,1 @@
+"""Experiments, and the figures that are published from them."""

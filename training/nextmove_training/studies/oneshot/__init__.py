@@ -1,0 +1,1 @@
+"""The one-shot recipe, scored out of sample."""

@@ -1,0 +1,1 @@
+"""The dilemma's recipe, scored out of sample."""
