@@ -34,6 +34,20 @@ def test_scores_of_a_worked_example():
     )
 
 
+@pytest.mark.parametrize("cooperated", [True, False])
+def test_even_odds_earn_half_a_hit_whatever_is_played(cooperated):
+    assert metrics.scores([0.5, 0.5], [cooperated] * 2)["accuracy"] == 0.5
+
+
+def test_repeating_scores_a_log_and_its_mirror_alike():
+    all_c, all_d = (
+        metrics.scores(predict_repeat_last(match(move * 4, "CCCC")), [move == "C"] * 4)
+        for move in "CD"
+    )
+    assert all_c["accuracy"] == all_d["accuracy"] == 3.5 / 4
+    assert all_c["log_loss"] == pytest.approx(all_d["log_loss"])
+
+
 @given(st.lists(st.tuples(st.floats(0, 1), st.booleans(), st.integers(0, 3)), min_size=1))
 def test_every_view_of_the_scores_agrees(rows):
     p, cooperated, players = map(np.array, zip(*rows, strict=True))

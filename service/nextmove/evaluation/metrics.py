@@ -107,7 +107,8 @@ def _totals(p: ArrayLike, cooperated: ArrayLike, players: np.ndarray) -> np.ndar
     """[players, 4 + BINS]: decisions, losses, squared errors, hits, and the error in each bin."""
     p, cooperated = np.asarray(p, dtype=np.float64), np.asarray(cooperated, dtype=bool)
     error = p - cooperated
-    terms = [None, log_losses(p, cooperated), error**2, (p >= 0.5) == cooperated]
+    hits = np.where(p == 0.5, 0.5, (p > 0.5) == cooperated)  # a tie shares the credit
+    terms = [None, log_losses(p, cooperated), error**2, hits]
     sums = [np.bincount(players, term) for term in terms]
     by_bin = np.bincount(players * BINS + _bin_of(p), error, len(sums[0]) * BINS)
     return np.column_stack([*sums, by_bin.reshape(-1, BINS)])
