@@ -71,7 +71,7 @@ def test_options_for_a_log_are_refused_without_one(tmp_path):
 
 def test_users_text_stays_text(browser, tmp_path):
     series = [Series(label=MARKUP, x=[MARKUP], y=[1])] * 2
-    plot = Plot(kind="bar", title=f'"{MARKUP}', series=series)
+    plot = Plot(kind="bar", title=f'"{MARKUP}', x_label=MARKUP, y_label=MARKUP, series=series)
     table = Table(caption=MARKUP, columns=[MARKUP], rows=[[MARKUP]])
     section = Section(title=MARKUP, text=MARKUP, tables=[table], plots=[plot])
     (tmp_path / "page.html").write_text(render_page(MARKUP, [section]), encoding="utf-8")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from nextmove.evaluation.metrics import Estimate
 
@@ -40,8 +40,8 @@ class Plot(_Part):
 
     kind: Literal["line", "scatter", "bar"]
     title: str
-    x_label: str = ""
-    y_label: str = ""
+    x_label: str = Field(min_length=1)
+    y_label: str = Field(min_length=1)
     series: Sequence[Series]
     diagonal: bool = False
     """Draws y = x, for predicted against observed."""

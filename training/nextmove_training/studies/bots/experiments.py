@@ -42,7 +42,13 @@ def tournament(_: Path, opponents: int = 2000) -> Section:
         ),
         tables=[_overall(means), _by_treatment(payoffs), _progress(means)],
         plots=[
-            Plot(kind="bar", title="Payoff in each game", y_label="points a round", series=bars)
+            Plot(
+                kind="bar",
+                title="Payoff in each game",
+                x_label="game",
+                y_label="points a round",
+                series=bars,
+            )
         ],
     )
 

@@ -104,4 +104,4 @@ def _bars(overall: Table, measure: str) -> Plot:
         )
         for label in _WAYS.values()
     ]
-    return Plot(kind="bar", title=measure, series=series)
+    return Plot(kind="bar", title=measure, x_label="Classifier", y_label=measure, series=series)

@@ -95,7 +95,13 @@ def _curve(choice: Choice, index: str) -> Plot:
         )
         for method in METHODS
     ]
-    return Plot(kind="line", title=_INDICES[index], x_label="k", series=series)
+    return Plot(
+        kind="line",
+        title=_INDICES[index],
+        x_label="Number of clusters, k",
+        y_label=_INDICES[index],
+        series=series,
+    )
 
 
 def _picture(rates: np.ndarray, clustering: Clustering, seed: int) -> Plot:
@@ -107,4 +113,10 @@ def _picture(rates: np.ndarray, clustering: Clustering, seed: int) -> Plot:
     for index, name in enumerate(name_clusters(clustering.centres)):
         x, y = points[clusters == index].astype(np.float64).round(1).T.tolist()
         series.append(Series(label=name, x=x, y=y))
-    return Plot(kind="scatter", title="The players' nine rates, mapped by t-SNE", series=series)
+    return Plot(
+        kind="scatter",
+        title="The players' nine rates, mapped by t-SNE",
+        x_label="t-SNE 1",
+        y_label="t-SNE 2",
+        series=series,
+    )

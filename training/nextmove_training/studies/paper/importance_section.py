@@ -36,8 +36,20 @@ def importance_section(title: str, importance: Importance) -> Section:
         text=f"{_verdict(importance)}\n\n{text}",
         tables=[_table(importance)],
         plots=[
-            Plot(kind="bar", title="The paper's measures", y_label="Weight", series=weights),
-            Plot(kind="bar", title="Permutation", y_label="Rise in log loss", series=[rises]),
+            Plot(
+                kind="bar",
+                title="The paper's measures",
+                x_label="Feature",
+                y_label="Weight",
+                series=weights,
+            ),
+            Plot(
+                kind="bar",
+                title="Permutation",
+                x_label="Feature",
+                y_label="Rise in log loss",
+                series=[rises],
+            ),
         ],
     )
 

@@ -24,7 +24,7 @@ from nextmove_training.dilemma.shipped import train_shipped
 from nextmove_training.fitting.bundling import assemble
 from nextmove_training.studies.experiment import Experiment
 
-SHIPPED, MEMORY_ONE = "Shipped recipe", "Memory-one table"
+SHIPPED, MEMORY_ONE = "nextmove", "Memory-one table"
 
 _UNSEEN = {
     "DF": "Dal Bó and Fréchette: earlier matches known",
