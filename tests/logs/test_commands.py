@@ -60,11 +60,13 @@ def test_score_keeps_the_users_rows_and_agrees_with_the_service(save):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "parquet", "jsonl"])
-def test_score_writes_each_format_and_replaces_its_own_output(save, suffix):
+def test_score_writes_each_format_and_replaces_it_only_when_told(save, suffix):
     save(SHUFFLED)
     run(f"score prisoner.csv --out scored.{suffix}")
     assert "participant.label" not in rows_of(f"scored.{suffix}")
-    run(f"score log.csv --out scored.{suffix}")
+    with pytest.raises(InvalidInputError, match="exists: choose another name, or --overwrite"):
+        run(f"score log.csv --out scored.{suffix}")
+    run(f"score log.csv --out scored.{suffix} --overwrite")
     assert rows_of(f"scored.{suffix}")["player"].to_list() == ["007", "7", "007", "007"]
 
 
@@ -130,15 +132,14 @@ def test_a_users_text_stays_text_in_the_report(save):
     printed = run("evaluate prisoner.csv --page-times PageTimes.csv --html report.html").stdout
     assert "<b>[red]Decision" in printed
     assert "&lt;b&gt;[red]Decision" in Path("report.html").read_text()
-    run("evaluate moves.csv --html report.html")
+    run("evaluate moves.csv --html report.html --overwrite")
     assert "Decision&" not in Path("report.html").read_text()
 
 
 def test_game_files_go_to_the_one_shot_model(save):
     game = {"row_payoffs": [[3, 0], [5, 1]], "col_payoffs": [[3, 5], [0, 1]], "counts": [4, 6]}
     save(json.dumps(game), "games.jsonl")
-    for _ in range(2):
-        assert "Scored 1 game" in run("score games.jsonl --out scored.csv").stdout
+    assert "Scored 1 game" in run("score games.jsonl --out scored.csv").stdout
     assert "nextmove" in run("evaluate games.jsonl").stdout
     with pytest.raises(InvalidInputError, match="evaluate move logs separately"):
         run("evaluate games.jsonl moves.csv")
@@ -161,7 +162,7 @@ def die_halfway(table, path, **options):
     os.kill(os.getpid(), signal.SIGKILL)
 
 pl.LazyFrame.sink_csv = die_halfway
-app(["score", "moves.csv", "--out", "scored.csv"])
+app(["score", "moves.csv", "--out", "scored.csv", "--overwrite"])
 """
 
 

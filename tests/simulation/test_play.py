@@ -98,7 +98,7 @@ def test_the_command_writes_a_move_log_that_its_seed_fixes(tmp_path):
         simulate("--mode", "dissipative", "--players", 21, "--seed", seed, "--out", tmp_path / name)
         return (tmp_path / name).read_text()
 
-    assert written("a.csv", 1) == written("b.csv", 1) != written("b.csv", 2)
+    assert written("a.csv", 1) == written("b.csv", 1) != written("c.csv", 2)
     decisions, _ = read_logs_with_notes([tmp_path / "a.csv"])
     assert len(decisions) == len(pl.read_csv(tmp_path / "a.csv"))
     assert decisions["player"].n_unique() == 21

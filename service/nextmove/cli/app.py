@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nextmove.cli import files, serve
+from nextmove.cli import evaluate, score, serve
 
 app = typer.Typer(
     help="Predict what a person will do next in a game.",
@@ -31,6 +31,7 @@ def _options(
 
 
 app.add_typer(serve.commands)
-app.add_typer(files.commands)
+app.add_typer(evaluate.commands)
+app.add_typer(score.commands)
 for _entry_point in entry_points(group="nextmove.commands"):
     app.add_typer(_entry_point.load())

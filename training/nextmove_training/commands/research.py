@@ -49,7 +49,7 @@ def simulate(
     if not isfinite(time_effect + balance_effect + neighbors_effect):
         raise InvalidInputError("each effect must be a finite number")
     check_format(out)
-    check_destination(out, [], "planted_type", overwrite=overwrite)
+    check_destination(out, [], overwrite=overwrite)
     effects = Effects(time_effect, balance_effect, neighbors_effect)
     log = play_sessions(mode, effects, players=players, networks=networks, rounds=rounds, seed=seed)
     write_table(log, out)
@@ -74,8 +74,7 @@ def report(
     from nextmove.files.tables.destination import check_destination
     from nextmove_training.studies.experiment import published_sections
 
-    inputs = [*(logs or []), log_options.page_times]
-    check_destination(out, inputs, f"<title>{_TITLE}<", overwrite=overwrite)
+    check_destination(out, [*(logs or []), *log_options.files], overwrite=overwrite)
     if logs:
         _write_page(_sections_on(logs, log_options, models, seed), out)
     elif log_options != LogOptions() or seed:

@@ -16,8 +16,6 @@ from nextmove.games.requests import fields_of
 from nextmove.inference.runtime import Runtime
 from nextmove.oneshot.model import OneShotModel
 
-_PREDICTION = "prediction"
-
 
 def score_games(path: Path, out: Path, bundle: Bundle) -> int:
     """JSON keeps each game's fields beside its `prediction`. A table has a row for each action."""
@@ -51,8 +49,7 @@ def _batches(records: list[Record]) -> Iterator[list[Any]]:
 
 
 def _as_json(record: Record, answer: Any) -> str:
-    # First on the line, where a later run looks to recognise its own output.
-    return to_json({_PREDICTION: answer} | record.fields | {_PREDICTION: answer}).decode()
+    return to_json(record.fields | {"prediction": answer}).decode()
 
 
 def _as_rows(number: int, record: Record, answer: Any) -> Iterator[dict[str, Any]]:

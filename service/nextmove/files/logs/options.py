@@ -21,3 +21,8 @@ class LogOptions:
     app: str | None = None
     page_times: Path | None = None
     decision_page: str | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that the options name, which a command must not write over."""
+        return [self.page_times] if self.page_times else []
