@@ -4,10 +4,8 @@ import bentoml
 import psutil
 import pytest
 from bentoml.exceptions import BentoMLException
-from playwright.sync_api import expect, sync_playwright
 
 from nextmove.api.http.routes import ROUTES
-from tests.support.programs import program
 
 each_route = pytest.mark.parametrize("route", ROUTES.values(), ids=list(ROUTES))
 
@@ -122,16 +120,3 @@ def test_a_worker_is_small_and_has_loaded_no_training_or_gpu_library(server):
     loaded = " ".join(mapping.path for mapping in worker.memory_maps())
     for library in ("/torch/", "/sklearn/", "/onnx/", "polars", "matplotlib", "providers_cuda"):
         assert library not in loaded
-
-
-def test_the_reference_page_runs_a_request_and_calls_no_other_host(server):
-    requested = []
-    with sync_playwright() as playwright:
-        chromium = program("chromium", "chromium-browser")
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto(f"{server.url}/docs")
-        page.locator("[data-path='/predict-move']").click()
-        page.get_by_role("button", name="Execute").click()
-        expect(page.locator(".live-responses-table")).to_contain_text("p_cooperate", timeout=30_000)
-    assert all(url.startswith((server.url, "data:")) for url in requested)

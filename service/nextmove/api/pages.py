@@ -40,7 +40,7 @@ def pages_of(worker: Worker, settings: Settings) -> dict[str, Page]:
     pages = {"/" if f.name == "index.html" else f"/page/{f.name}": _file(f) for f in files}
     # A worker takes its first connection once it is warm, so to answer at all is to be ready.
     pages["/livez"] = pages["/readyz"] = _fixed(b'{"status":"ok"}', [JSON])
-    pages["/docs"] = _file(_HERE / "reference.html")
+    pages |= {f"/{name}": pages.pop(f"/page/{name}.html") for name in ("docs", "about")}
     pages["/docs.json"] = _fixed(orjson.dumps(openapi_document(bool(settings.api_keys))), [JSON])
     pages["/model"] = Page(lambda: orjson.dumps(worker.describe()), [JSON])
     if settings.monitoring:
