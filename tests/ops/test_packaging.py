@@ -3,9 +3,7 @@
 The environments borrow this one's libraries, so that nothing is downloaded.
 """
 
-import hashlib
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +18,7 @@ from packaging.utils import canonicalize_name
 
 from nextmove.api.http.routes import ROUTES
 from nextmove.api.workers.responder import Responder
+from nextmove.compiling.folders import BESIDE_THE_CODE, kernel_folders
 from tests.support.programs import program, run
 from tests.support.server import running_server
 
@@ -67,18 +66,9 @@ def install(python, requirement):
 
 
 def lend_kernels(copy, predictor):
-    """Spare a copy of the package its compiling. numba names some caches by the source's path."""
-
-    def key(path):
-        return hashlib.sha1(bytes(path.resolve())).hexdigest()
-
+    """Spare a copy of the package its compiling."""
     Responder(predictor).warm_up()
-    keys = {key(folder): key(copy / folder.relative_to(PACKAGE)) for folder in PACKAGE.rglob("*/")}
-    for cached in PACKAGE.rglob("*.nb[ic]"):
-        name = str(cached.relative_to(PACKAGE))
-        lent = copy / re.sub("|".join(keys), lambda found: keys[found[0]], name)
-        lent.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(cached, lent)
+    shutil.copytree(next(kernel_folders()), copy / BESIDE_THE_CODE.relative_to(PACKAGE))
 
 
 def assert_serves(command, folder, predictor, **env):
