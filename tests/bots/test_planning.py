@@ -123,6 +123,38 @@ def test_it_gives_up_on_a_stubborn_defector(predictor):
     assert moves[20:] == "D" * 20
 
 
+LONG_GAME = {"payoffs": PAYOFFS, "rounds": 200}
+
+
+@pytest.mark.parametrize("cycle", ["CD", "DC", "CCD", "CCCD"])
+def test_it_exploits_a_cycle_that_ignores_it(predictor, cycle):
+    moves = transcript(predictor, lambda seen: cycle[len(seen) % len(cycle)], 200, game=LONG_GAME)
+    assert moves[30:] == "D" * 170
+
+
+@pytest.mark.parametrize("provoked", ["D" * 5, "D" * 50, "C" * 10 + "D" * 10])
+def test_it_exploits_a_cooperator_who_never_retaliated(predictor, provoked):
+    earlier = [{"human": "C" * len(provoked), "bot": provoked}]
+    assert transcript(predictor, lambda _: "C", 200, game=LONG_GAME, earlier=earlier) == "D" * 200
+
+
+def test_it_tries_a_defection_only_where_there_is_reason_to_hope(predictor):
+    def tries(earlier):
+        return "D" in transcript(predictor, lambda _: "C", 100, game=LONG_GAME, earlier=earlier)
+
+    assert tries([{"human": "CCCC", "bot": "DDDC"}])
+    assert not tries([{"human": "CDDD", "bot": "DDDC"}])
+    assert not tries([])
+
+
+def test_it_makes_up_after_a_trial_that_was_punished(predictor):
+    earlier = [{"human": "CCCC", "bot": "DDDC"}]
+    moves = transcript(predictor, lambda b: b[-1:] or "C", 100, game=LONG_GAME, earlier=earlier)
+    assert "D" in moves
+    assert moves[30:].count("D") <= 2
+    assert "DD" not in moves[30:]
+
+
 def test_it_opens_by_what_earlier_matches_revealed(predictor):
     reciprocator = [{"human": "CCDC", "bot": "CDCC"}] * 5
     defector = [{"human": "DDDD", "bot": "CCDD"}] * 5

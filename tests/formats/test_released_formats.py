@@ -39,6 +39,12 @@ def nearly(expected):
     }
 
 
+def is_the_bundles(case, path):
+    """The search, the classic strategies and the text of `memory` owe nothing to a bundle."""
+    searched = ("values", "move") if "recommend" in case["method"] else ()
+    return not {"strategies", "memory", *searched} & set(path.split("/"))
+
+
 @pytest.mark.parametrize("name", BUNDLES)
 def test_a_stored_bundle_gives_the_answers_that_it_gave(name):
     predictor = Predictor(BUNDLES[name], device="cpu")
@@ -48,6 +54,7 @@ def test_a_stored_bundle_gives_the_answers_that_it_gave(name):
             leaves(answer),
             leaves(getattr(predictor, case["method"])(case["request"])),
         )
+        expected = {path: value for path, value in expected.items() if is_the_bundles(case, path)}
         assert {path: given.get(path) for path in expected} == nearly(expected), case
 
 

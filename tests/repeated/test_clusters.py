@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from nextmove.bundles.bundle import open_bundle
 from nextmove.errors import InvalidInputError
@@ -40,7 +42,7 @@ def test_a_long_record_settles_the_cluster(predictor):
 
 def test_strategies_that_the_moves_cannot_tell_apart_tie(predictor):
     posterior = predictor.assign_cluster(history=match("CCCC", "CCCC"))["strategies"]
-    assert len({p for name, p in posterior.items() if name != "ALLD"}) == 1
+    assert len({p for name, p in posterior.items() if name not in ("ALLD", "other")}) == 1
     assert posterior["ALLD"] < 0.001
 
 
@@ -58,6 +60,23 @@ def test_strategies_that_the_moves_cannot_tell_apart_tie(predictor):
 def test_each_strategy_is_recognised(predictor, strategy, moves):
     posterior = predictor.assign_cluster(earlier=[match(moves, "CDCCDDCC")] * 3)["strategies"]
     assert posterior[strategy] > 0.99
+
+
+@given(seed=st.integers(0, 2**32 - 1), bias=st.floats(0.4, 0.6), rounds=st.integers(200, 2000))
+def test_a_coin_follows_none_of_the_strategies(predictor, seed, bias, rounds):
+    flips = np.where(np.random.default_rng(seed).random((2, rounds)) < bias, "C", "D")
+    answer = predictor.assign_cluster(history=match(*map("".join, flips)))
+    assert answer["strategies"]["other"] > 0.99
+    assert predictor.assign_cluster(profile=answer["profile"])["strategies"]["other"] > 0.99
+
+
+@pytest.mark.parametrize("tremble", [0, 0.05, 0.1])
+def test_other_does_not_take_a_long_record_of_a_strategy(predictor, tremble):
+    rng = np.random.default_rng(0)
+    partner = rng.random(5001) < 0.5
+    sides = partner[:-1] ^ (rng.random(5000) < tremble), partner[1:]
+    history = match(*("".join(np.where(side, "C", "D")) for side in sides))
+    assert predictor.assign_cluster(history=history)["strategies"]["TFT"] > 0.99
 
 
 @given(requests)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from nextmove.repeated.dilemma.features import FEATURES, KNOWN_IF, WIDTH
+from nextmove.repeated.dilemma.features import FEATURES, KNOWN_IF, NETWORK_WIDTH
 
 _GAIN = 4
 _SMALLEST_SPREAD = 0.02
@@ -19,7 +19,7 @@ class ContextBoost(nn.Module):
     def __init__(self, features: np.ndarray, boosted: Tensor, hidden: int) -> None:
         super().__init__()
         self.weight = nn.Parameter(torch.zeros(hidden, len(KNOWN_IF)))
-        self.standardise = torch.zeros(WIDTH, len(KNOWN_IF))
+        self.standardise = torch.zeros(NETWORK_WIDTH, len(KNOWN_IF))
         for column, names in enumerate(KNOWN_IF.items()):
             value, known = map(FEATURES.index, names)
             values = features[features[:, known] > 0, value]
@@ -28,7 +28,7 @@ class ContextBoost(nn.Module):
                 self.standardise[known, column] = float(-_GAIN * values.mean() / values.std())
 
     def forward(self, features: Tensor) -> Tensor:
-        return features @ self.standardise @ self.weight.T
+        return features[:, :NETWORK_WIDTH] @ self.standardise @ self.weight.T
 
     def folded(self) -> Tensor:
         """What to add to the first layer's weights to have the same effect."""

@@ -14,7 +14,7 @@ from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel
 
 from nextmove.evaluation.moves.replay import features_of
-from nextmove.repeated.dilemma.features import FEATURES, PROFILE_WIDTH
+from nextmove.repeated.dilemma.features import FEATURES, NETWORK_WIDTH, PROFILE_WIDTH, WIDTH
 from nextmove_training.dilemma.context_boost import ContextBoost
 from nextmove_training.dilemma.network import MoveNet, mixed_log_loss
 from nextmove_training.dilemma.views import random_view
@@ -36,6 +36,7 @@ class Recipe:
     batch: int
     trains_assigner: bool
     boosts_context: bool = True
+    takes_opinions: bool = True
 
 
 FROM_SCRATCH = Recipe(2e-3, weight_decay=0.02, dropout=0.1, batch=512, trains_assigner=True)
@@ -59,9 +60,11 @@ def descend(
     """
     torch.manual_seed(seed)
     network.predicts_refusals |= has_refusals(rows)
+    network.takes_opinions = recipe.takes_opinions
     network.dropout.p = recipe.dropout
     network.assigner.requires_grad_(recipe.trains_assigner)
-    readable = (learnable_features(rows) | network.reads()).float()
+    readable = torch.ones(WIDTH)
+    readable[:NETWORK_WIDTH] = learnable_features(rows) | network.reads()
     sample, hidden = features_of(rows[:_ROWS_IN_A_VIEW]), len(network.feature_weights()[0])
     boost = ContextBoost(sample, readable * recipe.boosts_context, hidden)
     both = nn.ModuleList([network, boost])
@@ -92,12 +95,12 @@ def fresh_network(rows: pl.DataFrame, clusters: int, widths: Sequence[int], seed
 
 
 def learnable_features(rows: pl.DataFrame) -> Tensor:
-    """[WIDTH]: the features that `rows` has values for.
+    """[NETWORK_WIDTH]: the features that `rows` has values for.
 
     The balance counts only where a log states it. Derived from the moves it adds nothing to them,
     and would make predictions depend on where the zero of the payoffs lies.
     """
-    present = torch.from_numpy(features_of(rows).any(axis=0))
+    present = torch.from_numpy(features_of(rows).any(axis=0)[:NETWORK_WIDTH])
     present[_BALANCE] &= rows["accumulated_payoff"].is_not_null().any() or rows["mode"].count() > 0
     return present
 

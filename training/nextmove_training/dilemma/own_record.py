@@ -8,7 +8,7 @@ learns to undo the average, and the gain on new laboratories is lost.
 import torch
 from torch import Tensor, nn
 
-from nextmove.repeated.dilemma.features import FEATURES, ODDS_SCALE, WIDTH
+from nextmove.repeated.dilemma.features import FEATURES, NETWORK_WIDTH, ODDS_SCALE
 
 _RATE = {"outcome_odds": ODDS_SCALE / 2, "two_outcomes_recent_odds": ODDS_SCALE / 2}
 _SHARE = {"outcome_evidence": 4, "first_round": -6, "end_in_sight": -6}
@@ -19,8 +19,9 @@ and endgames, which people change as they gain experience."""
 class OwnRecord(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.logits = nn.Linear(WIDTH, 2)
-        weights = [[part.get(name, 0.0) for name in FEATURES] for part in (_RATE, _SHARE)]
+        self.logits = nn.Linear(NETWORK_WIDTH, 2)
+        read = FEATURES[:NETWORK_WIDTH]
+        weights = [[part.get(name, 0.0) for name in read] for part in (_RATE, _SHARE)]
         bias = [0.0, -_SHARE["outcome_evidence"]]
         self.logits.load_state_dict({"weight": torch.tensor(weights), "bias": torch.tensor(bias)})
 

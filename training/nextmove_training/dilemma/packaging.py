@@ -37,7 +37,7 @@ def package(
             "weights": (f"{mode}-moves.safetensors", to_safetensors(network)),
         }
     )
-    read = [name for name, reads in zip(FEATURES, network.reads(), strict=True) if reads]
+    read = [name for name, reads in zip(FEATURES, network.reads(), strict=False) if reads]
     entry = RepeatedEntry(
         files=files,
         features=list(FEATURES),

@@ -17,7 +17,7 @@ from nextmove_training.fitting.progress import with_progress
 
 WIDTHS = (96, 48)
 
-_RECIPE = replace(FROM_SCRATCH, boosts_context=False)
+_RECIPE = replace(FROM_SCRATCH, boosts_context=False, takes_opinions=False)
 _EPOCHS = 22
 _FEWEST_CLUSTERS = 4
 """The rank score alone gives two, cooperators and defectors, which tells a client little."""
@@ -41,6 +41,7 @@ def train_shipped(corpus: pl.DataFrame, seed: int = 0) -> Trained[RepeatedEntry]
         network = next(averages)
     network.own_record = OwnRecord()
     level(network, corpus)
+    network.takes_opinions = True
     return package(
         network,
         clustering.entries(name_clusters(clustering.centres)),

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from nextmove.compiling import compiled
+from nextmove.repeated.dilemma.endings import ending_opinion
+from nextmove.repeated.dilemma.patterns import pattern_opinion
 from nextmove.repeated.dilemma.profile import RATES, TYPICAL_RATES, shrunk_rate
 from nextmove.repeated.dilemma.state import (
     CC,
@@ -65,11 +67,14 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "horizon": ("horizon_known", "continuation", "end_in_sight", "last_round", "nearness"),
     "basin": ("basin_of_defection",),
     "noise": ("noise",),
+    "opinions": _each(("pattern", "ending"), ("trust", "for_c")),
 }
 FEATURES = tuple(name for names in GROUPS.values() for name in names)
 WIDTH = len(FEATURES)
 PROFILE_WIDTH = len(GROUPS["rates"]) + len(GROUPS["evidence"])
 """The leading columns, which are all that the cluster assigner reads."""
+NETWORK_WIDTH = WIDTH - len(GROUPS["opinions"])
+"""The columns that the network reads. The rest are opinions, which are blended with its answer."""
 
 KNOWN_IF = {
     "time_resource": "time_known",
@@ -103,6 +108,7 @@ def write_features(
     _write_habits(row, record, match)
     _write_past(row, record, conditions)
     _write_game(row, conditions)
+    _write_opinions(row, record, match, conditions)
     if not np.isnan(conditions.rounds):
         _write_endgame(row, record, match, conditions.rounds - match.played - 1)
 
@@ -280,6 +286,14 @@ def _write_endgame(row: np.record, record: np.record, match: np.record, left: fl
             for index in range(2):
                 overdue = record.calm_end[whose, index] - left
                 row.unravelling[2 * whose + index] = _clip((overdue + 2) / 3, 0, 1.5)
+
+
+@compiled
+def _write_opinions(row: np.record, record: np.record, match: np.record, rules: np.record) -> None:
+    if match.outlook != FIRST:
+        own, partner = match.stance[OWN], match.stance[PARTNER]
+        row.opinions[0], row.opinions[1] = pattern_opinion(record, match)
+        row.opinions[2], row.opinions[3] = ending_opinion(record, match, rules, own, partner)
 
 
 @compiled

@@ -20,7 +20,7 @@ from nextmove.repeated.dilemma.profile import profile_of, tallies_of
 from nextmove.repeated.dilemma.replay import move_inputs, player_states
 from nextmove.repeated.dilemma.rules import DilemmaRules, rules_of
 from nextmove.repeated.dilemma.state import memory_one_situations
-from nextmove.repeated.dilemma.strategies import STRATEGIES, departures_from_profile, posteriors
+from nextmove.repeated.dilemma.strategies import EXPLANATIONS, departures_from_profile, posteriors
 from nextmove.repeated.memory.encoding import encode_memory
 from nextmove.repeated.schema import (
     ClusterAnswer,
@@ -129,14 +129,14 @@ class DilemmaModel:
                 departures[index] = departures_from_profile(tallies[index])
         fields = _NO_FIELDS.union(*requests)
         clusters = self.by_mode(_clusters, requests, games, fields, profile_features(tallies))
-        strategies = posteriors(departures).tolist()
+        strategies = posteriors(departures, tallies).tolist()
         profiles = tallies.tolist()
         before_history = records[:, 1]
         return [
             {
                 "cluster": clusters[index],
                 "profile": request.get("profile") or profile_of(profiles[index]),
-                "strategies": dict(zip(STRATEGIES, strategies[index], strict=True)),
+                "strategies": dict(zip(EXPLANATIONS, strategies[index], strict=True)),
                 "memory": encode_memory(before_history[index : index + 1].tobytes()),
                 "model": self.version,
                 "notes": notes.assignment_notes(request),

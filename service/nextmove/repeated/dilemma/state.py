@@ -7,6 +7,9 @@ A tally is a pair of counts, [no, yes]. A lean runs from -1 (defects) through 0 
 import numpy as np
 
 from nextmove.compiling import compiled
+from nextmove.repeated.dilemma.endings import ENDING_ROUNDS, learn_ending, note_choice
+from nextmove.repeated.dilemma.patterns import extend_course, learn_patterns
+from nextmove.repeated.dilemma.profile import TYPICAL_RATES
 from nextmove.repeated.dilemma.strategies import COOPERATES, NEXT_STATE, STRATEGIES
 from nextmove.repeated.memory.layouts import DILEMMA_RECORD
 
@@ -21,6 +24,8 @@ DECAYS = (0.5, 0.8, 0.95)
 """What recent leans keep of their past at each step: fast, medium and slow."""
 CUE_DECAY = 0.75
 STRATEGY_DECAY = 0.9
+_CROWD_WEIGHT = 4
+"""The imagined observations at a typical rate, in the rates that a pattern has to beat."""
 
 _STREAKS, _CALM_ROUNDS = 3, 12
 _PAIR_CUES = 6
@@ -53,6 +58,9 @@ MATCH = np.dtype(
         ("situation_tallies", "f8", (6, 2)),
         ("replies", "f8", (2, 2)),  # the partner's tally after the player's D, and C
         ("in_network", "f8"),
+        ("course", "i8"),  # the last few stances, for `patterns`
+        ("course_rounds", "i8"),  # how many of them are known
+        ("closing", "i1", (ENDING_ROUNDS, 2)),  # the latest choices, for `endings`
     ]
 )
 """The match in progress. All zeros is a match that has not begun."""
@@ -113,6 +121,7 @@ def observe(
     """Take in one round. `realized` is what noise made of `move`, or UNKNOWN."""
     if not automated and move != UNKNOWN:
         _learn_from_choice(record, match, move)
+    note_choice(match, 0.0 if automated else lean(move), match.stance[OWN], match.stance[PARTNER])
     happened = move if realized == UNKNOWN else realized
     match.played += 1
     match.refused[OWN] = move == REFUSED
@@ -147,6 +156,7 @@ def finish_match(record: np.record, match: np.record, rules: np.record) -> None:
     else:
         record.settled += earnings(match.played, match.outcomes, rules)
     record.matches += 1
+    learn_ending(record, match)
     step = max(1 / record.matches, 1 - CUE_DECAY)
     _remember(record.length, match.played, step)
     for side in (OWN, PARTNER):
@@ -201,6 +211,8 @@ def _learn_from_choice(record: np.record, match: np.record, move: float) -> None
     if move == REFUSED:
         return
     chosen = int(move)
+    if match.outlook != FIRST:
+        learn_patterns(record, match, lean(move), _usual_rate(record, match))
     if match.situation != UNCLEAR:
         record.profile[match.situation, chosen] += 1
         _follow(record.situation_leans[match.situation], move)
@@ -219,6 +231,14 @@ def _learn_from_choice(record: np.record, match: np.record, move: float) -> None
             record.departures[0, strategy] += departed
             record.departures[1, strategy] *= STRATEGY_DECAY
             record.departures[1, strategy] += departed
+
+
+@compiled
+def _usual_rate(record: np.record, match: np.record) -> float:
+    if match.outlook == UNCLEAR:  # the network has no rates here, so even a steady move is news
+        return 0.5 + 0.3 * mean_lean(match.situation_tallies[UNCLEAR])
+    no, yes = record.cues[match.outlook, 0, 0], record.cues[match.outlook, 0, 1]
+    return (yes + _CROWD_WEIGHT * TYPICAL_RATES[match.outlook]) / (no + yes + _CROWD_WEIGHT)
 
 
 @compiled
@@ -257,6 +277,7 @@ def _move_on(match: np.record, situation: int) -> None:
     match.outlook_before = match.outlook
     match.outlook = outlook
     match.situation = situation
+    extend_course(match, match.stance[OWN], match.stance[PARTNER])
     if situation != UNCLEAR:
         states = match.strategy_states
         for strategy in range(len(STRATEGIES)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-VERSION = 1
+VERSION = 2
 """The one that this release writes."""
 
 _AMOUNT, _COUNT = (-sys.float_info.max, sys.float_info.max), (0, 1e12)
@@ -46,6 +46,9 @@ DILEMMA_FIELDS = (
     Field("partner_leans", (3,), _LEAN),
     Field("partner_opening_leans", (3,), _LEAN),
     Field("last_match", (3, 2), _LEAN),  # opening, mean and closing leans: own, partner's
+    Field("patterns", (150,), _LEAN, since=2),  # the table of each cycle and each rule
+    Field("pattern_odds", (15,), _COUNT, since=2),  # at zero a pattern has no say, as is unknown
+    Field("endings", (16, 2), _LEAN, since=2),  # by rounds left, and the partner's last move
 )
 
 

@@ -22,7 +22,9 @@ from nextmove.repeated.planning.schema import Objective
 OBJECTIVES = get_args(Objective)
 _JOINT, _COOPERATION = OBJECTIVES.index("joint_payoff"), OBJECTIVES.index("cooperation")
 
-Rewards = tuple[float, float, float, float]
+ByOutcome = tuple[float, float, float, float]
+Chances = tuple[float, float, float]
+"""Of the human's C, of their refusal, and of a slip by the bot."""
 
 _UNLIKELY = 0.01
 """Rounds that are reached less often than this are extrapolated, not solved."""
@@ -91,7 +93,7 @@ def first_move_values(
 
 
 @compiled
-def _rewards(rules: np.record, noise: float, objective: int) -> tuple[Rewards, float]:
+def _rewards(rules: np.record, noise: float, objective: int) -> tuple[ByOutcome, float]:
     """The reward of each outcome, before noise flips the human's choice, and a round's cost."""
     if objective == _COOPERATION:
         return (1.0, 1.0, 0.0, 0.0), 0.0
@@ -106,29 +108,65 @@ def _rewards(rules: np.record, noise: float, objective: int) -> tuple[Rewards, f
 def _solve(
     p_cooperate: np.ndarray,
     p_refuse: np.ndarray,
-    rewards: Rewards,
+    rewards: ByOutcome,
     noise: float,
     discount: float,
     rounds: int,
 ) -> tuple[float, float]:
     """The values of C and of D now, over `rounds` rounds, by backward induction."""
     later, value = np.zeros(len(SUCCESSOR)), np.zeros(len(SUCCESSOR))
-    cooling = np.empty(OUTCOMES)
+    cooling, on_run = np.empty(OUTCOMES), np.zeros(OUTCOMES)
     cooperating = defecting = 0.0
     for ahead in range(rounds - 1, -1, -1):
         _write_cooling(cooling, p_cooperate, ahead)
         reachable = _nodes_within(min(ahead, FULL_DEPTH) + 1)
         for node in range(reachable - 1, -1, -1):
             odds = _odds(p_cooperate[node]) * cooling[LAST_OUTCOME[node]]
-            p, after = odds / (1 + odds), SUCCESSOR[node]
-            seen_c = p * (rewards[0] + later[after[0]]) + (1 - p) * (rewards[2] + later[after[2]])
-            seen_d = p * (rewards[1] + later[after[1]]) + (1 - p) * (rewards[3] + later[after[3]])
-            idle, plays = p_refuse[node] * later[node], 1 - p_refuse[node]
-            cooperating = idle + plays * (seen_c + noise * (seen_d - seen_c))
-            defecting = idle + plays * (seen_d + noise * (seen_c - seen_d))
+            chances = (odds / (1 + odds), p_refuse[node], noise)
+            cooperating, defecting = _move_values(
+                chances, rewards, _after(later, node), later[node]
+            )
             value[node] = discount * max(cooperating, defecting)
+        for outcome in range(OUTCOMES if ahead >= FULL_DEPTH else 0):
+            node, leaf = RUN[ahead, outcome], RUN[FULL_DEPTH, outcome]
+            chances = (p_cooperate[node], p_refuse[node], noise)
+            on_run[outcome] = discount * _run_value(chances, rewards, later, on_run[outcome], leaf)
+            if ahead == FULL_DEPTH:
+                value[leaf] = on_run[outcome]
         later, value = value, later
     return cooperating, defecting
+
+
+@compiled
+def _run_value(
+    chances: Chances, rewards: ByOutcome, later: np.ndarray, going_on: float, leaf: int
+) -> float:
+    """The value of a run's node. Its own outcome leads along it, and any other back to a leaf.
+
+    Along a run the model keeps what it has learned, so this is where finding out can pay.
+    """
+    wandering, later[leaf] = later[leaf], going_on
+    after = _after(later, leaf)
+    later[leaf] = wandering
+    return max(_move_values(chances, rewards, after, going_on))
+
+
+@compiled
+def _after(later: np.ndarray, node: int) -> ByOutcome:
+    cc, cd, dc, dd = SUCCESSOR[node, 0], SUCCESSOR[node, 1], SUCCESSOR[node, 2], SUCCESSOR[node, 3]
+    return later[cc], later[cd], later[dc], later[dd]
+
+
+@compiled
+def _move_values(
+    chances: Chances, rewards: ByOutcome, after: ByOutcome, after_refusal: float
+) -> tuple[float, float]:
+    """The values of C and of D in one round, given the value of what follows each outcome."""
+    p, refuses, noise = chances
+    seen_c = p * (rewards[0] + after[0]) + (1 - p) * (rewards[2] + after[2])
+    seen_d = p * (rewards[1] + after[1]) + (1 - p) * (rewards[3] + after[3])
+    idle, plays, slip = refuses * after_refusal, 1 - refuses, noise * (seen_d - seen_c)
+    return idle + plays * (seen_c + slip), idle + plays * (seen_d - slip)
 
 
 @compiled
@@ -137,7 +175,7 @@ def _write_cooling(cooling: np.ndarray, p_cooperate: np.ndarray, ahead: int) -> 
 
     A leaf alone would give a defector the same chance to come round for ever, and miss the
     endgame. The runs show both. They also show trust growing, which a course that has wandered
-    has not earned, so the odds only ever fall.
+    has not earned, so its odds only ever fall.
     """
     for outcome in range(OUTCOMES):
         then = p_cooperate[RUN[ahead, outcome]]
