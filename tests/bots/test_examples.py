@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.reading import read_log
 from tests.support.programs import program, unavailable
 from tests.support.server import free_port
@@ -62,7 +63,7 @@ def test_otree_flags_a_stand_ins_moves_and_nextmove_reads_the_flags(otree_export
     assert automated_rounds(deserted) == {2}
     assert {row["player.fallback"] for row in halved} == {"0"}
     assert {row["player.cooperate"] for row in halved} <= {"0", "1"}
-    assert read_log(export)["automated"].sum() == 6 + 2
+    assert read_log(export, LogOptions(include_tests=True))["automated"].sum() == 6 + 2
 
 
 def test_otree_plays_tit_for_tat_and_says_so_while_the_service_is_down(otree_export):

@@ -14,7 +14,7 @@ from nextmove import Predictor
 from nextmove.cli import app
 from nextmove.errors import InvalidInputError
 from nextmove.evaluation import metrics
-from nextmove.files.tables.table import read_table
+from nextmove.files.tables.reading import read_table
 from tests.support.pages import DOCS
 
 SHUFFLED = """\
@@ -96,6 +96,17 @@ def test_a_refused_command_changes_nothing(tmp_path, command, message):
     with pytest.raises(InvalidInputError, match=message):
         run(command)
     assert contents() == before
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "parquet", "jsonl"])
+def test_score_reads_what_it_wrote(save, suffix):
+    save("@id,round,move,partner_move,accumulated_payoff\n-a,1,+,-,-5.\n-a,2,-,+,0\n=b,1,@,+,1")
+    options = "--column player=@id --cooperate + --defect @"
+    run(f"score log.csv --out once.csv {options}")
+    run(f"score once.csv --out twice.{suffix} {options}")
+    run(f"score twice.{suffix} --out thrice.csv {options}")
+    once, thrice = rows_of("once.csv"), rows_of("thrice.csv")
+    assert thrice["'@id", "move", "p_cooperate"].equals(once["'@id", "move", "p_cooperate"])
 
 
 def test_overwrite_replaces_another_file():

@@ -139,11 +139,11 @@ def test_errors_give_the_row_that_the_user_sees(refusal):
         (CLEAN.replace("1.5", "1,5"), "log.csv", "row 2: more cells than the header"),
         (CLEAN.replace("\n7,", '\n"7,', 1), "log.csv", "row 5: a quotation mark"),
         (each_line(lambda line: f"{line},move"), "log.csv", "could each be move"),
-        (CLEAN + "Total,,,,,15", "log.csv", "row 7, column 'match'"),
+        (CLEAN + "Total,,4,,,15", "log.csv", "row 7, column 'match'"),
         (CLEAN, "log.xlsx", "not a readable workbook"),
         (CLEAN, "log.parquet", "not a readable Parquet"),
         (CLEAN, "log.jsonl", "row 1: not JSON"),
-        ('[{"player": 1}]', "log.jsonl", "row 1: not an object"),
+        ('[{"player": 1}, 2]', "log.jsonl", "row 2: not an object"),
     ],
 )
 def test_unreadable_files(refusal, content, name, cause):

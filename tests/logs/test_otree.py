@@ -1,6 +1,7 @@
 import pytest
 from polars.testing import assert_frame_equal
 
+from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.reading import read_log
 
 # Ann and Bob play two rounds, as do Cy and Di. Then they swap partners, and Di has yet to move.
@@ -120,11 +121,74 @@ def test_page_times_of_something_else(refusal, save):
     assert "none of the participants" in refusal(PER_APP, page_times=times)
 
 
+def test_the_page_times_of_otree_before_version_3(read, save):
+    rows = [
+        f"7,{who},pd,{page},{key},{(who, page, key) == ('cy', 'Decision', 35)}"
+        for who in PLAY
+        for page in ("Decision", "DecisionWaitPage")
+        for key in (31, 35, 36)
+        if (who, key) != ("cy", 31)
+    ]
+    header = "session_id,participant__code,app_name,page_name,subsession_pk,auto_submitted"
+    times = save("\n".join([header, *rows]), "TimeSpent.csv")
+    assert automated(read(PER_APP, page_times=times)) == [("cy", 1, 2)]
+
+
+@pytest.mark.parametrize("export", [PER_APP, WIDE], ids=["per app", "wide"])
+def test_renamed_ids(read, save, export):
+    text = export.replace("participant.code", "subject").replace("session.code", "lab")
+    times = save(page_times(("bob", "pd", "Decision", 3)), "times.csv")
+    log = read(text, columns={"player": "subject", "session": "lab"}, page_times=times)
+    assert_frame_equal(log.decisions, read(export, page_times=times).decisions)
+
+
+def test_an_app_without_groups_is_no_network(read, refusal):
+    header = "participant.code,player.cooperate,group.id_in_subsession,subsession.round_number"
+    text = f"{header},player.computer\na,1,1,1,0\nb,0,1,1,\nc,1,1,1,1\na,1,1,2,1"
+    message = refusal(text)
+    assert "--column partner_move=NAME" in message
+    assert "--column group=group.id_in_subsession" in message
+    against = read(text, columns={"partner_move": "player.computer"}).decisions
+    assert against["match", "partner_move"].rows() == [(1, "D"), (1, "C"), (1, "?"), (1, "C")]
+    network = read(text, columns={"group": "group.id_in_subsession"}).decisions
+    assert network["partner_share"][0] == 0.5
+
+
+def with_sessions(**flags):
+    """A copy of the export for each session, with its flags of who is a bot, and of a demo."""
+    header, *rows = PER_APP.splitlines()
+    copies = [
+        f"{row.replace(',s1,', f',{session},')},{int(row.split(',')[0] in bots)},{demo}"
+        for session, (bots, demo) in flags.items()
+        for row in rows
+    ]
+    return "\n".join([f"{header},participant._is_bot,session.is_demo", *copies])
+
+
+def test_bots_and_demos_are_not_people(read):
+    text = with_sessions(tested=(PLAY, 0), s1=((), 0), shown=((), 1))
+    log = read(text)
+    assert_frame_equal(log.decisions, read(PER_APP).decisions)
+    assert log.notes[0]["message"].endswith("left out: 24")
+    assert read(text, include_tests=True).decisions.height == 36
+
+
+def test_a_bot_among_people_is_still_their_partner(read):
+    log = read(with_sessions(s1=(["bob"], 0)))
+    assert automated(log) == [("bob", 1, 1), ("bob", 1, 2), ("bob", 2, 1)]
+    assert log.decisions["partner_move"].equals(read(PER_APP).decisions["partner_move"])
+
+
+def test_an_export_of_tests_alone_names_the_option(refusal):
+    assert "--include-tests" in refusal(with_sessions(tested=(PLAY, 0)))
+
+
 def test_real_exports_agree(data_folder):
     samples = data_folder.parent / "samples/otree"
     if not samples.is_dir():
         pytest.skip("no sample exports beside the data")
-    per_app = read_log(samples / "prisoner.csv")
-    assert_frame_equal(per_app, read_log(samples / "all_apps_wide.csv"))
+    bots = LogOptions(include_tests=True)
+    per_app = read_log(samples / "prisoner.csv", bots)
+    assert_frame_equal(per_app, read_log(samples / "all_apps_wide.csv", bots))
     assert "".join(per_app["move"]) == "CC?DD?CD?CC?"
     assert "".join(per_app["partner_move"]) == "DD?CC?CC?CD?"

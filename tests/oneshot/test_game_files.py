@@ -45,12 +45,31 @@ def write(tmp_path):
         (",1,2,3\n10,4,0,-1\n20,3,2.5,7\n\n,1,2,3\n10,4,3,1\n20,0,2,6", NUMBERS),
         (",L,M,R\n10,4,0,-1\n20,3,2.5,7\n,L,M,R\n10,4,3,1\n20,0,2,6", (NUMBERS[0], NAMES[1])),
         (",1,2,3\nUp,4,0,-1\nDown,3,2.5,7\n\n,1,2,3\nUp,4,3,1\nDown,0,2,6", (NAMES[0], NUMBERS[1])),
+        (",L,,M,,R,\nUp,4,4,0,3,-1,1\nDown,3,0,2.5,2,7,6", NAMES),
+        ("Title\n\nL,L,M,M,R,R,\n4,4,0,3,-1,1,Up\n3,0,2.5,2,7,6,Down", NAMES),
+        (",1,,2,,3,\n10,4,4,0,3,-1,1\n20,3,0,2.5,2,7,6", NUMBERS),
+        (",L,,M,,R,\n,P2,P1,P2,P1,P2,P1\nUp,4,4,3,0,1,-1\nDown,0,3,2,2.5,6,7", NAMES),
+        (",L,M,R\nUp,4,0,-1\n,4,3,1\nDown,3,2.5,7\n,0,2,6", NAMES),
+        ("L,M,R,\n4 4,0 3,-1 1,Up\n3 0,2.5 2,7 6,Down", NAMES),
+        ("L,M,R,\n4 4,0 3,-1 1,A1\n3 0,2.5 2,7 6,A2", (["A1", "A2"], NAMES[1])),
+        ("L,M,R\n4,0,-1,Up\n3,2.5,7,Down\n\nL,M,R\n4,3,1,Up\n0,2,6,Down", NAMES),
     ],
 )
 def test_each_layout_of_a_matrix_gives_the_same_game(write, text, labels):
     path = write("game.csv", text)
     assert holds_games(path)
     assert parts_of(read_records(path)[0].game) == (ROW, COL, *labels)
+
+
+def test_players_over_two_columns_each_are_not_taken_for_actions(write):
+    with pytest.raises(InvalidInputError, match="two matrices"):
+        read_records(write("game.csv", "Row player,,Column player,\n3,0,3,5\n5,1,0,1"))
+
+
+def test_repeated_labels_are_told_apart(write):
+    text = 'NFG 1 R "" {"A" "B"} {{"go" "wait" "go"} {"" ""}} 1 2 3 4 5 6 7 8 9 10 11 12'
+    [record] = read_records(write("game.nfg", text))
+    assert parts_of(record.game)[2:] == (["go (1)", "wait", "go (3)"], None)
 
 
 def test_a_workbook_may_have_a_sheet_for_each_player(tmp_path):

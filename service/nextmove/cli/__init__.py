@@ -5,6 +5,7 @@ import sys
 from importlib.metadata import requires
 
 from nextmove.cli.app import app
+from nextmove.cli.interruption import quiet_interruption
 from nextmove.errors import NextmoveError
 
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn"}
@@ -14,7 +15,8 @@ _DISTRIBUTIONS = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn"}
 def main() -> None:
     """Run a command, with one line in place of a traceback for what a user can mend."""
     try:
-        app()
+        with quiet_interruption():
+            app()
     except NextmoveError as error:
         sys.exit(f"error: {error}")
     except ModuleNotFoundError as error:

@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from nextmove.cli import evaluate, score, serve
+from nextmove.cli.typer_hooks import StrictGroup
 
 app = typer.Typer(
+    cls=StrictGroup,
     help="Predict what a person will do next in a game.",
     no_args_is_help=True,
     add_completion=False,

@@ -34,7 +34,9 @@ def _collect(
     unknown_past: Annotated[
         bool, _option("--unknown-past", help="Players may have played before the log starts.")
     ] = False,
-    sheet: Annotated[str | None, _option(help="The sheet of a workbook.")] = None,
+    sheet: Annotated[
+        str | None, _option(help="The sheet of a workbook, or table of a file.")
+    ] = None,
     payoffs: Annotated[str | None, _game(help="Such as R=3,S=0,T=5,P=1.")] = None,
     continuation: Annotated[float | None, _game(help="The chance of another round.")] = None,
     rounds: Annotated[int | None, _game(help="A last round that the players knew.")] = None,
@@ -45,8 +47,10 @@ def _collect(
     app: Annotated[str | None, _otree(help="The app that holds the game.")] = None,
     page_times: Annotated[Path | None, _otree(help="The export that marks time-outs.")] = None,
     decision_page: Annotated[str | None, _otree(help="The page on which players move.")] = None,
+    include_tests: Annotated[
+        bool, _otree("--include-tests", help="Read test bots and demo sessions as people.")
+    ] = False,
 ) -> LogOptions:
-
     rules = {"continuation": continuation, "rounds": rounds, "noise": noise}
     return LogOptions(
         columns=_pairs(column or [], "--column takes FIELD=NAME, such as player=id, once a field"),
@@ -60,6 +64,7 @@ def _collect(
         app=app,
         page_times=page_times,
         decision_page=decision_page,
+        include_tests=include_tests,
     )
 
 

@@ -9,7 +9,9 @@ from nextmove.evaluation.moves.notes import notes_on
 from nextmove.evaluation.moves.replay import predict_decisions
 from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.reading import open_log
+from nextmove.files.logs.source import assumed
 from nextmove.files.tables.numbers import typed
+from nextmove.files.tables.table import quoted
 from nextmove.files.tables.writing import TEXT_FORMATS, check_format, write_table
 from nextmove.repeated.dilemma.model import DilemmaModel
 from nextmove.schema import Note
@@ -26,7 +28,7 @@ def score_log(
     added = _added_columns(predict_decisions(log.decisions, model))
     places = np.empty(added.height, np.uint32)
     places[log.decisions["row"].to_numpy()] = np.arange(added.height)
-    rows = log.table.rows
+    rows = log.table.labelled().rows
     if not log.table.typed and out.suffix.lower() not in TEXT_FORMATS:
         rows = pl.DataFrame([typed(column) for column in rows])
     renamed = {name: _free_name(name, rows) for name in added.columns if name in rows}
@@ -35,6 +37,9 @@ def score_log(
         {"code": "renamed", "field": old, "message": f"the log's own column is kept as {new}"}
         for old, new in renamed.items()
     ]
+    if log.withheld:
+        names = ", ".join(map(quoted, log.withheld))
+        kept.append(assumed("player", f"what can identify people is not copied: {names}"))
     return rows.height, [*log.notes, *kept, *notes_on(log.decisions, model)]
 
 

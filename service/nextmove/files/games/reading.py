@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.matrices import looks_like_matrix, read_matrix
-from nextmove.files.tables.grid import read_grids, read_text
-from nextmove.files.tables.table import JSON_LINES, PARQUET
+from nextmove.files.tables.grid import opening, read_grids, read_text
+from nextmove.files.tables.json_rows import JSON
+from nextmove.files.tables.reading import BINARY
 
 if TYPE_CHECKING:
     from nextmove.files.games.observations import Observation
     from nextmove.files.games.records import Record
 
-_JSON = {*JSON_LINES, ".json"}
 _GAME_FIELD = re.compile(rb'"(row.?payoffs|col.?payoffs|nfg)"\s*:', re.IGNORECASE)
 _NFG_HEADER = re.compile(rb"\W*NFG\s+\d", re.IGNORECASE)
 _OPENING_BYTES = 1 << 16
@@ -24,12 +24,12 @@ _LARGEST_MATRIX_BYTES = 1 << 21
 def holds_games(path: Path) -> bool:
     """Whether `path` is for the one-shot model. It is quick, and false for an unreadable file."""
     suffix = path.suffix.lower()
-    if suffix in _JSON:
-        return bool(_GAME_FIELD.search(_opening(path)))
+    if suffix in JSON:
+        return bool(_GAME_FIELD.search(opening(path, _OPENING_BYTES)))
     if _is_nfg(path):
         return True
     try:
-        small = suffix not in PARQUET and path.stat().st_size <= _LARGEST_MATRIX_BYTES
+        small = suffix not in BINARY and path.stat().st_size <= _LARGEST_MATRIX_BYTES
         return small and looks_like_matrix(read_grids(path))
     except OSError, InvalidInputError:
         return False
@@ -40,7 +40,7 @@ def read_records(path: Path) -> list[Record]:
     # Imported late, so that asking `holds_games` about a move log does not load the model's code.
     from nextmove.files.games.records import read_json_records, record_of
 
-    if path.suffix.lower() in _JSON:
+    if path.suffix.lower() in JSON:
         records = list(read_json_records(path))
         if not records:
             raise InvalidInputError(f"{path} holds no games")
@@ -56,7 +56,7 @@ def read_observations(paths: Sequence[Path]) -> list[Observation]:
     if len({path.resolve() for path in paths}) < len(paths):
         raise InvalidInputError("a file is given twice, which would count its games twice")
     for path in paths:
-        if path.suffix.lower() not in _JSON:
+        if path.suffix.lower() not in JSON:
             raise InvalidInputError(
                 f"{path} can't say what people chose: give a .jsonl file with row_payoffs, "
                 "col_payoffs and counts on each line, or use `nextmove score` for predictions"
@@ -65,12 +65,4 @@ def read_observations(paths: Sequence[Path]) -> list[Observation]:
 
 
 def _is_nfg(path: Path) -> bool:
-    return path.suffix.lower() == ".nfg" or bool(_NFG_HEADER.match(_opening(path)))
-
-
-def _opening(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(_OPENING_BYTES)
-    except OSError:
-        return b""
+    return path.suffix.lower() == ".nfg" or bool(_NFG_HEADER.match(opening(path, _OPENING_BYTES)))

@@ -12,7 +12,7 @@ from pydantic_core import from_json
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.observations import Observation
 from nextmove.files.tables.grid import read_text
-from nextmove.files.tables.table import key
+from nextmove.files.tables.table import key, told_apart
 from nextmove.games.matrix_game import MatrixGame
 from nextmove.games.requests import game_of
 from nextmove.oneshot.schema import DistributionRequest
@@ -63,7 +63,7 @@ def record_of(stated: object, place: str) -> Record:
         if len(fields) < len(stated):
             raise InvalidInputError("a field is given twice, in two spellings")
         request = _REQUEST.from_python(_part(fields, DistributionRequest))
-        return Record(place, game_of(request), fields)
+        return Record(place, _with_distinct_labels(game_of(request)), fields)
 
 
 def observation_of(record: Record) -> Observation:
@@ -82,6 +82,12 @@ def placed(place: str) -> Iterator[None]:
         yield
     except InvalidInputError as error:
         raise type(error)(f"{place}: {error}") from None
+
+
+def _with_distinct_labels(game: MatrixGame) -> MatrixGame:
+    """Gambit lets labels be blank or repeated, and then they don't say which action is meant."""
+    sides = (game.row_actions or [], game.col_actions or [])
+    return MatrixGame(game.payoffs, *(told_apart(each) if any(each) else None for each in sides))
 
 
 def _choices(record: Record) -> tuple[np.ndarray, float | None]:

@@ -25,9 +25,9 @@ def read_moves(source: Source) -> dict[str, pl.Series]:
 
     The shares in `partner_move` come back as `partner_move_share`, and so on.
     """
-    columns = {name: source.distinct(name) for name in [*_OWN, *_SEEN] if name in source}
-    labels = {name: _plain(column.texts) for name, column in columns.items()}
     stated = _stated(source)
+    columns = {name: _written(source, name, stated) for name in [*_OWN, *_SEEN] if name in source}
+    labels = {name: _plain(column.texts) for name, column in columns.items()}
     moves = {}
     for name in _SEEN:
         if name in source and (shares := _shares(source, name, columns[name], stated)) is not None:
@@ -41,6 +41,15 @@ def read_moves(source: Source) -> dict[str, pl.Series]:
             raise source.error(name, index, _remedy(labels[name][column.codes[index]], stated))
         moves[name] = column.spread(known.set(known == "?", None))
     return moves
+
+
+def _written(source: Source, name: str, stated: dict[str, str]) -> Distinct:
+    """The column's value labels, unless the options name the codes behind them."""
+    labels = source.value_labels(name)
+    codes, words = (
+        set(_plain(pl.Series([*each], dtype=pl.String))) for each in (labels, labels.values())
+    )
+    return source.distinct(name, as_codes=bool(stated.keys() & (codes - words)))
 
 
 def _plain(texts: pl.Series) -> pl.Series:
@@ -87,9 +96,8 @@ def _meanings(source: Source, stated: dict[str, str], used: set[str]) -> dict[st
     if len(unknown) == 1:
         label = unknown.pop()
         if label not in _BITS:
-            source.note(
-                "move", f"{quoted(label)} is the only other label, so it is read as {other}"
-            )
+            written = quoted(label.removesuffix(".0"))
+            source.note("move", f"{written} is the only other label, so it is read as {other}")
         return meanings | {label: other}
     if "x" not in stated:
         # Beside a Y that means one move, an X is more likely the other than a refusal.

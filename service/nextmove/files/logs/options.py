@@ -21,6 +21,8 @@ class LogOptions:
     app: str | None = None
     page_times: Path | None = None
     decision_page: str | None = None
+    include_tests: bool = False
+    """oTree's test bots and demo sessions count as people."""
 
     @property
     def files(self) -> list[Path]:

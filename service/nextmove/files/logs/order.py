@@ -18,12 +18,17 @@ def read_places(source: Source) -> dict[str, pl.Series]:
     rows = source.table.rows.height
     sessions = pl.repeat("", rows, dtype=pl.Enum([""]), eager=True)
     matches = pl.repeat(1.0, rows, eager=True)
-    return {
+    places = {
         "session": _ids(source, "session") if "session" in source else sessions,
         "player": _ids(source, "player"),
         "match": _ordinals(source, "match", "matches") if "match" in source else matches,
         "round": _rounds(source),
     }
+    if "part" in source:
+        places["part"] = _ordinals(source, "part", "parts")
+        pairs = pl.DataFrame({name: places[name] for name in ["part", "match"]}).to_struct()
+        places["match"] = pairs.rank("dense").cast(pl.Float64)
+    return places
 
 
 def in_order(source: Source, log: pl.DataFrame) -> pl.DataFrame:
@@ -53,7 +58,7 @@ def number_rounds(source: Source, log: pl.DataFrame) -> pl.DataFrame:
     """Count each match's rounds from 1, and give each player's each match a `match_id`."""
     starts = ~same_as_previous([*PLAYER, "match"])
     log = log.with_columns(match_id=starts.cum_sum())
-    later_match = starts & same_as_previous(PLAYER)
+    later_match = starts & same_as_previous([*PLAYER, "part"] if "part" in log else PLAYER)
     runs_on = log.select((pl.col("round").diff() > 0).filter(later_match)).to_series()
     if runs_on.len() and runs_on.all():
         source.notes.append(_RUN_ON)

@@ -1,26 +1,24 @@
-"""oTree's exports: one app's, the wide one of all apps, and the page times."""
+"""oTree's exports: one app's, and the wide one of all apps."""
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import polars as pl
 
 from nextmove.errors import InvalidInputError
+from nextmove.files.logs.fields import HEADINGS, chosen_fields, find_columns
 from nextmove.files.logs.options import LogOptions
-from nextmove.files.logs.source import HEADINGS, Source, find_columns
-from nextmove.files.tables.table import Table, key, quoted, read_table
-
-_Rounds = dict[int, dict[str, str]]
-"""For each round of an app, what its columns in a wide export are called in the app's own."""
+from nextmove.files.logs.source import Source
+from nextmove.files.tables.stacking import Rounds, add_column, stacked
+from nextmove.files.tables.table import Table, key, matching, quoted
 
 _MODELS = ["player", "group", "subsession", "session.config"]
-_ROUND = "subsession.round_number"
+_ROUND, _GROUP = "subsession.round_number", "group.id_in_subsession"
 _COOPERATE = ["player.cooperate", "player.cooperated"]
 _WIDE_COLUMN = re.compile(r"(.+)[\W_](\d+)[\W_]((?:player|group|subsession)[\W_].+)", re.IGNORECASE)
-_DECISION_PAGE = re.compile(r"deci[sd]|choice|choose", re.IGNORECASE)
+_TESTS = {"bot": ["participant._is_bot"], "demo": ["session.is_demo"]}
 
-OTREE_HEADINGS = {
+_OWN_HEADINGS = {
     name: [f"{model}.{heading}" for model in _MODELS for heading in headings]
     for name, headings in HEADINGS.items()
 } | {
@@ -30,30 +28,16 @@ OTREE_HEADINGS = {
     "round": [_ROUND],
     "move": [*_COOPERATE, "player.decision", "player.choice", "player.move"],
     "partner": [],
-    "group": ["group.id_in_subsession"],
+    "group": [_GROUP],
 }
-
-_KEYS = {name: OTREE_HEADINGS[name] for name in ["player", "round"]}
-_PAGE_TIMES = {
-    "player": ["participant_code"],
-    "app": ["app_name"],
-    "page": ["page_name"],
-    "round": ["round_number"],
-    "timeout": ["timeout_happened"],
-    "wait": ["is_wait_page"],
-}
+OTREE_HEADINGS = {name: [*_OWN_HEADINGS[name], *HEADINGS[name]] for name in HEADINGS}
+"""A column that the user has renamed or added goes by its name in any other log."""
 
 
 def is_export(table: Table) -> bool:
-    """Whether the table has the columns that oTree's own exports do."""
-    has_rounds = any(key(heading).endswith(key(_ROUND)) for heading in table.headings.values())
-    return has_rounds and bool(table.named("participant.code"))
-
-
-def identifying(table: Table) -> list[str]:
-    """The columns that can tell who a participant is."""
-    pattern = re.compile(r"participantlabel|(participant|session)?mturk")
-    return [name for name, heading in table.headings.items() if pattern.match(key(heading))]
+    """Whether the table has a column that only oTree's exports do."""
+    marks = (key(_ROUND), key(_GROUP))
+    return any(key(heading).endswith(marks) for heading in table.headings.values())
 
 
 def one_app(table: Table, options: LogOptions) -> tuple[Table, LogOptions]:
@@ -61,20 +45,14 @@ def one_app(table: Table, options: LogOptions) -> tuple[Table, LogOptions]:
     if not (apps := _apps(table)):
         return table, options
     app = _choose_app(table, apps, options)
-    shared = table.rows[[name for name in table.rows.columns if not _WIDE_COLUMN.fullmatch(name)]]
-    rounds = sorted(apps[app].items())
-    own = [table.rows[list(names)].rename(names) for _, names in rounds]
-    rows = pl.concat([shared.hstack(each) for each in own], how="diagonal_relaxed")
-    prefixes = pl.Series([f"{app}.{number}." for number, _ in rounds])
-    place = pl.int_range(rows.height, eager=True)
-    long = replace(table, rows=rows, headings={name: name for name in rows.columns})
+    own = {column for names in apps[app].values() for column in names.values()}
+    others = [name for name in table.headings if _WIDE_COLUMN.fullmatch(name) and name not in own]
+    long = stacked(table.without(others), apps[app])
     if not long.named(_ROUND):
         raise InvalidInputError(f"{table.source} has no column {app}.1.{_ROUND}: export it again")
     # Participants of sessions that did not run this app, or ran fewer rounds, have blanks.
-    played = place.filter(rows[long.named(_ROUND)[0]].cast(pl.String).str.contains(r"\d"))
-    numbers, prefixes = table.numbers[played % shared.height], prefixes[played // shared.height]
-    long = replace(long, rows=rows[played], numbers=numbers, prefixes=prefixes)
-    return long, replace(options, app=app)
+    played = long.rows[long.named(_ROUND)[0]].cast(pl.String).str.contains(r"\d").fill_null(False)
+    return long.filter(played), replace(options, app=app)
 
 
 def with_usual_labels(options: LogOptions, move_column: str) -> LogOptions:
@@ -84,78 +62,67 @@ def with_usual_labels(options: LogOptions, move_column: str) -> LogOptions:
     return replace(options, cooperate=["1"], defect=["0"])
 
 
-def timed_out(source: Source, path: Path) -> pl.Series:
-    """Whether each row's decision page timed out, in which case oTree exports a default move."""
-    table = read_table(path, lambda cell: key(cell) in {key(h) for [h] in _PAGE_TIMES.values()})
-    times = Source(table, find_columns(table, _PAGE_TIMES, {}), LogOptions())
-    if absent := [heading for name, [heading] in _PAGE_TIMES.items() if name not in times]:
-        raise InvalidInputError(f"{path} is not oTree's page-times export: it has no {absent[0]}")
-    export = Source(source.table, find_columns(source.table, _KEYS, {}), source.options)
-    decisions = _visits(export)
-    visits = _visits(times, "app", "page").with_columns(timeout=times.flags("timeout"))
-    visits = visits.filter(~times.flags("wait"), pl.col("app") != "").join(
-        decisions, on="player", how="semi"
-    )
-    if visits.is_empty():
-        raise InvalidInputError(f"{path} has none of the participants of {source.table.source}")
-    late = _on_decision_page(visits, source, path).filter("timeout").unique(["player", "round"])
-    marked = decisions.join(late, on=["player", "round"], how="left", maintain_order="left")
-    if absent_players := decisions.join(visits, on="player", how="anti")["player"].n_unique():
-        source.note("automated", f"{absent_players:,} participants are not in the page times")
-    return marked["timeout"].fill_null(False)
+def leave_out_tests(source: Source) -> None:
+    """Drop the demo sessions, and those in which only test bots played."""
+    bots, demos = _flagged(source, "bot"), _flagged(source, "demo")
+    if bots.any():
+        sessions = source.distinct("session").codes if "session" in source else 0
+        rows = bots.to_frame("bot").with_columns(session=sessions)
+        bots = rows.select(pl.col("bot").all().over("session")).to_series()
+    if (bots | demos).all():
+        raise InvalidInputError(
+            f"{source.table.source} holds only oTree's test bots and demo sessions, which are not "
+            "people: pass --include-tests to read them all the same"
+        )
+    reason = "oTree's test bots and demo sessions are not people (--include-tests), so their rows"
+    source.leave_out(bots | demos, "session", reason)
 
 
-def _apps(table: Table) -> dict[str, _Rounds]:
-    apps: dict[str, _Rounds] = {}
+def played_by_bots(source: Source) -> pl.Series:
+    """Among people, a test bot's moves are still what its partner saw."""
+    bots = _flagged(source, "bot")
+    if bots.any():
+        source.note("automated", f"the moves of oTree's test bots are automated: {bots.sum():,}")
+    return bots
+
+
+def has_groups(source: Source) -> bool:
+    """In an app without groups, such as one against a computer, everyone is in group 1."""
+    if "group" in chosen_fields(source.options.columns):
+        return True
+    return "group" in source and len(set(source.distinct("group").texts) - {""}) > 1
+
+
+def one_of(names: list[str], likely: list[str], wanted: str | None, request: str) -> str:
+    """The name that an option asks for, or else the only likely one."""
+    chosen = matching(names, wanted) if wanted else likely or names
+    if len(chosen) != 1:
+        raise InvalidInputError(f"{request}, from {', '.join(map(quoted, names))}")
+    return chosen[0]
+
+
+def _flagged(source: Source, name: str) -> pl.Series:
+    tests = Source(source.table, find_columns(source.table, _TESTS, {}), source.options)
+    if name in tests and not source.options.include_tests:
+        return tests.flags(name)
+    return pl.repeat(False, source.table.rows.height, eager=True)
+
+
+def _apps(table: Table) -> dict[str, Rounds]:
+    apps: dict[str, Rounds] = {}
     spellings: dict[str, str] = {}
-    for column in table.rows.columns:
-        if parts := _WIDE_COLUMN.fullmatch(column):
+    for column, heading in table.headings.items():
+        if parts := _WIDE_COLUMN.fullmatch(heading):
             app, name = (spellings.setdefault(key(part), part) for part in parts.group(1, 3))
-            names = apps.setdefault(app, {}).setdefault(int(parts[2]), {})
-            if name in names.values():
-                raise InvalidInputError(f"{table.source}: column {quoted(column)} is there twice")
-            names[column] = name
+            add_column(apps.setdefault(app, {}), int(parts[2]), name, column, table.source)
     return apps
 
 
-def _visits(source: Source, *extra: str) -> pl.DataFrame:
-    columns = {name: source.distinct(name) for name in ["player", *extra]}
-    texts = {name: column.spread(column.texts) for name, column in columns.items()}
-    return pl.DataFrame({**texts, "round": source.numbers("round")})
-
-
-def _choose_app(table: Table, apps: dict[str, _Rounds], options: LogOptions) -> str:
+def _choose_app(table: Table, apps: dict[str, Rounds], options: LogOptions) -> str:
     moves = {key(name) for name in [*OTREE_HEADINGS["move"], *options.columns.values()]}
     likely = [
         app
         for app, rounds in apps.items()
-        if any(key(name) in moves for names in rounds.values() for name in names.values())
+        if any(key(name) in moves for names in rounds.values() for name in names)
     ]
-    return _one_of(list(apps), likely, options.app, f"{table.source}: choose the app with --app")
-
-
-def _on_decision_page(visits: pl.DataFrame, source: Source, path: Path) -> pl.DataFrame:
-    """A time-out on another page, or in another app, says nothing about the move."""
-    apps = visits["app"].unique().sort().to_list()
-    file = Path(source.table.source).name
-    likely = [app for app in apps if re.match(rf"{re.escape(app)}(_\d|-\d|\.| )", file)]
-    app = _one_of(apps, likely, source.options.app, f"{path}: choose the app with --app")
-    visits = visits.filter(app=app)
-    pages, wanted = visits["page"].unique().sort().to_list(), source.options.decision_page
-    if wanted is None and not visits["timeout"].any():
-        return visits
-    likely = [page for page in pages if _DECISION_PAGE.search(page)]
-    request = f"{path}: choose the page on which players move with --decision-page"
-    page = _one_of(pages, likely, wanted, request)
-    if wanted is None and len(pages) > 1:
-        source.note(
-            "automated", f"time-outs are those of the page {quoted(page)} (--decision-page)"
-        )
-    return visits.filter(page=page)
-
-
-def _one_of(names: list[str], likely: list[str], wanted: str | None, request: str) -> str:
-    chosen = [name for name in names if key(name) == key(wanted)] if wanted else likely or names
-    if len(chosen) != 1:
-        raise InvalidInputError(f"{request}, from {', '.join(map(quoted, names))}")
-    return chosen[0]
+    return one_of(list(apps), likely, options.app, f"{table.source}: choose the app with --app")

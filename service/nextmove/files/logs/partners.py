@@ -1,5 +1,7 @@
 """What each player saw: stated in their own row, or looked up in their partner's."""
 
+import shlex
+
 import numpy as np
 import polars as pl
 
@@ -45,11 +47,11 @@ def split_where_partners_change(source: Source, log: pl.DataFrame) -> pl.DataFra
         members = pl.Series(_group_totals(log, log["player"].to_physical().hash() // 2**24))
         faced = members.set(pl.Series(_group_totals(log) == 1), None)
     latest = pl.col("faced").forward_fill()
-    matches = (1 + (latest != latest.shift()).fill_null(False).cum_sum()).over(PLAYER)
-    log = log.with_columns(faced=faced).with_columns(match=matches)
-    if log["match"].max() != 1:
+    changes = (latest != latest.shift()).fill_null(False).cum_sum().over(PLAYER)
+    log = log.with_columns(faced=faced).with_columns(changes=changes)
+    if log["changes"].max():
         source.note("match", "a match ends where a player's partner changes (--column match=NAME)")
-    return log
+    return log.with_columns(pl.col("match") + pl.col("changes")).drop("faced", "changes")
 
 
 def _or_null(log: pl.DataFrame, name: str, dtype: pl.DataType) -> pl.Expr:
@@ -139,12 +141,14 @@ def _from_group(source: Source, log: pl.DataFrame, real_groups: bool) -> pl.Data
     chose = {move: shown.eq_missing(move).cast(pl.Int8) for move in "CDX"}
     counts = {move: _group_totals(log, own) - own.to_numpy() for move, own in chose.items()}
     others = pl.DataFrame({"size": _group_totals(log) - 1, **counts})
-    if not real_groups or others["size"].max() == 0:
+    alone = others["size"].max() == 0
+    if not real_groups or alone:
+        network = shlex.quote(f"group={source.columns['group']}")
         message = (
-            "group {value} is not a pair in this round: name the column of pairs or of neighbours "
-            "with --column group=NAME, or add a partner_move column"
+            "group {value} is not a pair in this round: name the column of the partner's moves "
+            "with --column partner_move=NAME, or that of the pairs with --column group=NAME"
+            + (f". If each group is a network, pass --column {network}" if not alone else "")
         )
-        alone = others["size"].max() == 0
         source.refuse("group", (others["size"] > 1) | alone, message, log["row"])
     return _from_counts(source, log, others)
 

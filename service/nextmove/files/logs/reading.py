@@ -12,6 +12,7 @@ from nextmove.files.logs import otree
 from nextmove.files.logs.columns import ORDER, SCHEMA
 from nextmove.files.logs.game import complete_game, read_circumstances
 from nextmove.files.logs.labels import read_moves
+from nextmove.files.logs.layouts import open_source
 from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.order import (
     in_order,
@@ -20,9 +21,10 @@ from nextmove.files.logs.order import (
     read_places,
     same_as_previous,
 )
+from nextmove.files.logs.page_times import timed_out
 from nextmove.files.logs.partners import split_where_partners_change, with_partner_moves
-from nextmove.files.logs.source import HEADINGS, Source, check_complete, find_columns
-from nextmove.files.tables.table import Table, key, read_table
+from nextmove.files.logs.source import Source
+from nextmove.files.tables.table import Table, key
 from nextmove.schema import Note
 
 logger = logging.getLogger(__name__)
@@ -37,6 +39,8 @@ class Log:
     decisions: pl.DataFrame
     """In the order of play. Its `row` is an index into `table`."""
     notes: list[Note]
+    withheld: Sequence[str]
+    """The columns that identify people."""
 
 
 def read_log(path: Path, options: LogOptions = _PLAIN) -> pl.DataFrame:
@@ -65,42 +69,28 @@ def read_logs_with_notes(
 
 def open_log(path: Path, options: LogOptions = _PLAIN) -> Log:
     """One file's decisions, beside the rows that they came from."""
-    source, from_otree = _open(path, options)
+    source = open_source(path, options)
+    from_otree = otree.is_export(source.table)
     columns = read_places(source) | read_moves(source) | read_circumstances(source)
     log = pl.DataFrame(columns).with_columns(automated=_automated(source, from_otree))
     log = in_order(source, log)
-    real_groups = from_otree or "group" in map(key, options.columns)
+    real_groups = otree.has_groups(source) if from_otree else "group" in map(key, options.columns)
     log = with_partner_moves(source, log, real_groups=real_groups)
-    if "match" not in source and ("partner" in source or "group" in source):
+    paired = "partner" in source or ("group" in source and (real_groups or not from_otree))
+    if "match" not in source and paired:
         log = split_where_partners_change(source, log)
-    elif "match" not in source:
+    elif "match" not in source and "part" not in source:
         source.note("match", "no column names the match, so each player's rounds are read as one")
     log = complete_game(source, number_rounds(source, log))
-    return Log(source.table, _as_schema(log, options), source.notes)
-
-
-def _open(path: Path, options: LogOptions) -> tuple[Source, bool]:
-    usual = [
-        name for names in [*HEADINGS.values(), *otree.OTREE_HEADINGS.values()] for name in names
-    ]
-    known = {key(name) for name in [*usual, *options.columns.values()]} - {""}
-    table = read_table(path, lambda cell: key(cell) in known, options.sheet)
-    table = table.without(otree.identifying(table))
-    if from_otree := otree.is_export(table):
-        table, options = otree.one_app(table, options)
-    elif options.app or options.page_times:
-        raise InvalidInputError(f"{path} is not an oTree export: leave out --app and --page-times")
-    columns = find_columns(table, otree.OTREE_HEADINGS if from_otree else HEADINGS, options.columns)
-    check_complete(table, columns)
-    if from_otree:
-        options = otree.with_usual_labels(options, columns["move"])
-    return Source(table, columns, options), from_otree
+    return Log(source.table, _as_schema(log, options), source.notes, source.withheld)
 
 
 def _automated(source: Source, from_otree: bool) -> pl.Expr:
     flagged = pl.lit(source.flags("automated") if "automated" in source else False)
+    if from_otree:
+        flagged |= otree.played_by_bots(source)
     if source.options.page_times:
-        return flagged | otree.timed_out(source, source.options.page_times)
+        return flagged | timed_out(source, source.options.page_times)
     if source.options.decision_page:
         raise InvalidInputError("--decision-page needs --page-times")
     if from_otree and "automated" not in source:

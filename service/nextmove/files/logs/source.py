@@ -7,25 +7,12 @@ from typing import NamedTuple
 import polars as pl
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.logs.columns import SCHEMA
 from nextmove.files.logs.options import LogOptions
+from nextmove.files.tables.formulas import restored
 from nextmove.files.tables.numbers import is_missing, parse_numbers
-from nextmove.files.tables.table import Table, key, quoted
+from nextmove.files.tables.table import Table, as_texts
 from nextmove.schema import Note
 
-FIELDS = [*SCHEMA, "partner", "group", "partner_previous"]
-REQUIRED = ["player", "round", "move"]
-PARTNER_FIELDS = ["partner_move", "partner_share", "partner", "group", "partner_previous"]
-
-HEADINGS = {name: [name] for name in FIELDS} | {
-    "match": ["match", "supergame"],
-    "automated": ["automated", "timeout", "timed_out", "timeout_happened"],
-    "move_realized": ["move_realized", "move_realised", "player_realized"],
-    "neighbors": ["neighbors", "neighbours"],
-}
-"""The columns that hold each field, unless an option names another. The first found is used."""
-
-_LISTED_COLUMNS = 40
 _FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "f", "no", "n"], False
 )
@@ -53,6 +40,8 @@ class Source:
     columns: dict[str, str]
     options: LogOptions
     notes: list[Note] = field(default_factory=list)
+    withheld: Sequence[str] = ()
+    """The file's columns that identify people, whose content `table` does not have."""
 
     def __contains__(self, name: str) -> bool:
         return name in self.columns
@@ -73,8 +62,18 @@ class Source:
             indices = bad.arg_true() if rows is None else rows.filter(bad).sort()
             raise self.error(name, indices[0], message)
 
-    def distinct(self, name: str) -> Distinct:
-        """The column's texts without stray spaces, "" for a blank."""
+    def leave_out(self, rows: pl.Series, name: str, reason: str) -> None:
+        """Drop these `rows`, with a note on the field `name` that counts them."""
+        if rows.any():
+            self.note(name, f"{reason} are left out: {rows.sum():,}")
+            self.table = self.table.filter(~rows)
+
+    def value_labels(self, name: str) -> Mapping[str, str]:
+        """The label of each code in the column, where the file has such labels."""
+        return self.table.value_labels.get(self.columns[name], {})
+
+    def distinct(self, name: str, *, as_codes: bool = False) -> Distinct:
+        """The column's texts or value labels without stray spaces, "" for a blank."""
         cells = self._cells(name)
         if cells.dtype == pl.String:
             cells = cells.fill_null("")
@@ -83,14 +82,20 @@ class Source:
         else:
             values = cells.unique()
             codes = cells.replace_strict(values, pl.int_range(len(values), eager=True))
-        texts = values.cast(pl.String).fill_null("").str.strip_chars().str.normalize("NFC")
-        if cells.dtype.is_float():
-            texts = texts.str.strip_suffix(".0").replace("NaN", "")
-        return Distinct(texts, codes)
+        texts = as_texts(values).replace({} if as_codes else self.value_labels(name))
+        texts = restored(texts.fill_null("").str.strip_chars())
+        return Distinct(texts.str.strip_chars().str.normalize("NFC"), codes)
+
+    def blanks(self, name: str) -> pl.Series:
+        """Whether each cell of the column has no value."""
+        column = self.distinct(name)
+        return column.spread(is_missing(column.texts))
 
     def numbers(self, name: str, remedy: str = "correct it, or leave it blank") -> pl.Series:
         """The column as Float64, null where it is blank."""
         cells = self._cells(name)
+        if labels := self.value_labels(name):
+            cells = self._behind_labels(name, cells, labels)
         if cells.dtype.is_numeric():
             numbers = cells.cast(pl.Float64).fill_nan(None)
             self.refuse(name, numbers.is_infinite(), f"{{value}} is not a finite number: {remedy}")
@@ -107,75 +112,23 @@ class Source:
 
     def flags(self, name: str) -> pl.Series:
         """The column as Boolean, false where it is blank."""
-        column = self.distinct(name)
+        labels = [label.lower() for label in self.value_labels(name).values()]
+        column = self.distinct(name, as_codes=not set(labels) <= set(_FLAGS))
         flags = column.texts.str.to_lowercase().replace_strict(_FLAGS, default=None)
         flags = column.spread(flags.set(is_missing(column.texts), False))
         self.refuse(name, flags.is_null(), "{value} is not a yes or a no: write 1 or 0")
         return flags
+
+    def _behind_labels(self, name: str, codes: pl.Series, labels: Mapping[str, str]) -> pl.Series:
+        """The labels if they are numbers, as after Stata's `encode`, and otherwise the codes."""
+        texts = pl.Series(list(labels.values()), dtype=pl.String)
+        if (parse_numbers(texts).is_not_null() | is_missing(texts)).all():
+            return as_texts(codes).replace(labels)
+        self.note(name, "its codes are read as the numbers, and not their value labels")
+        return codes
 
     def _cells(self, name: str) -> pl.Series:
         cells = self.table.rows[self.columns[name]]
         if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration):
             raise self.error(name, 0, f"holds {cells.dtype}: give each cell one number or text")
         return cells if cells.dtype.is_numeric() else cells.cast(pl.String)
-
-
-def find_columns(
-    table: Table, headings: Mapping[str, Sequence[str]], chosen: Mapping[str, str]
-) -> dict[str, str]:
-    """The column for each field that the table has. A `chosen` column serves no other field."""
-    named = {_field(name): heading for name, heading in chosen.items()}
-    columns = {name: _chosen(table, name, heading) for name, heading in named.items() if heading}
-    taken = set(columns.values())
-    for name in (name for name in headings if name not in named):
-        found = ([each for each in table.named(h) if each not in taken] for h in headings[name])
-        if candidates := next(filter(None, found), None):
-            columns[name] = _only(table, name, candidates)
-    return columns
-
-
-def check_complete(table: Table, columns: Mapping[str, str]) -> None:
-    """Refuse a table that has no rows, or no column for a field that every log needs."""
-    absent = [name for name in REQUIRED if name not in columns]
-    if not any(name in columns for name in PARTNER_FIELDS):
-        absent.append("partner_move")
-    if absent:
-        options = " ".join(f"--column {name}=NAME" for name in absent)
-        other_ways = ", or a partner or group column" if "partner_move" in absent else ""
-        if not columns:
-            other_ways += '. If it is a game, write both payoffs in each cell, as "3, 0"'
-        raise InvalidInputError(
-            f"{table.source} has no column for {', '.join(absent)}: give {options}{other_ways}. "
-            + _its_columns(table)
-        )
-    if table.rows.is_empty():
-        raise InvalidInputError(f"{table.source} has a header but no rows")
-
-
-def _field(name: str) -> str:
-    for known in FIELDS:
-        if key(known) == key(name):
-            return known
-    raise InvalidInputError(f"--column: {quoted(name)} is not one of {', '.join(FIELDS)}")
-
-
-def _chosen(table: Table, name: str, heading: str) -> str:
-    if candidates := table.named(heading):
-        return _only(table, name, candidates)
-    raise InvalidInputError(
-        f"{table.source} has no column {quoted(heading)} for {name}. {_its_columns(table)}"
-    )
-
-
-def _only(table: Table, name: str, candidates: list[str]) -> str:
-    if len(candidates) > 1:
-        headings = " and ".join(quoted(table.headings[column]) for column in candidates)
-        raise InvalidInputError(
-            f"{table.source}: the columns {headings} could each be {name}: rename or remove one"
-        )
-    return candidates[0]
-
-
-def _its_columns(table: Table) -> str:
-    names = [quoted(name) for name in table.rows.columns[:_LISTED_COLUMNS]]
-    return f"Its columns are {', '.join(names)}{', ...' * (table.rows.width > len(names))}."

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import fastexcel
 import polars as pl
@@ -18,6 +20,9 @@ SAMPLED_ROWS = 100
 
 # The comma comes last and so loses a tie: it is also a decimal mark.
 _SEPARATORS = "\t;|,"
+_WORKBOOK_OPENINGS = (b"PK", b"\xd0\xcf")
+_ZTREE_OPENING = re.compile(r"\s*[^\t\n]+\t\d+\t(globals|subjects)\tPeriod\t")
+_ZTREE_HEADER = re.compile(r"\tPeriod\t.*")
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,11 @@ class Grid:
 
 def read_grids(path: Path) -> list[Grid]:
     """The grid of a text table, or of each visible sheet of a workbook that has content."""
-    if path.suffix.lower() in WORKBOOKS:
+    if _is_workbook(path):
         return _read_workbook(path)
     text = read_text(path)
+    if _ZTREE_OPENING.match(text):
+        return [Grid(str(path), _split_ztree(text, path), "\t")]
     separator = _separator_of(text)
     widths = tuple(_first_widths(text, separator))
     cells = _split(text, separator, max([1, *widths]), path)
@@ -70,6 +77,21 @@ def read_text(path: Path) -> str:
         ) from error
 
 
+def opening(path: Path, size: int) -> bytes:
+    """The first bytes of the file, and none if it is unreadable."""
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+def _is_workbook(path: Path) -> bool:
+    """z-Tree, among others, saves text under the suffix .xls."""
+    suffix = path.suffix.lower()
+    return suffix in WORKBOOKS and (suffix != ".xls" or opening(path, 2) in _WORKBOOK_OPENINGS)
+
+
 def _separator_of(text: str) -> str:
     """The separator that splits the most rows into the same number of cells."""
 
@@ -89,18 +111,27 @@ def _split(text: str, separator: str, width: int, path: Path) -> pl.DataFrame:
     """Polars splits what a program wrote. The csv module also takes what a person typed."""
     if f'{separator} "' in text:
         return _split_leniently(text, separator, path)
-    _check_size(text.count("\n"), width, path)
     try:
-        # Polars takes text that starts with "x^" for compressed data, hence the first line.
-        return pl.read_csv(
-            f"\n{text}".encode(),
-            has_header=False,
-            separator=separator,
-            schema=_text_columns(width),
-            missing_columns="insert",
-        )[1:]
+        return _split_strictly(text, width, path, separator=separator)
     except pl.exceptions.PolarsError:
         return _split_leniently(text, separator, path)
+
+
+def _split_ztree(text: str, path: Path) -> pl.DataFrame:
+    """Its tables differ in width, and a chat message may hold a tab or a lone quotation mark."""
+    width = 4 + max(header.count("\t") for header in _ZTREE_HEADER.findall(text))
+    dialect = {"separator": "\t", "quote_char": None, "truncate_ragged_lines": True}
+    return _split_strictly(text, width, path, **dialect)
+
+
+def _split_strictly(text: str, width: int, path: Path, **dialect: Any) -> pl.DataFrame:
+    _check_size(text.count("\n"), width, path)
+    # Polars takes text that starts with "x^" for compressed data, hence the first line.
+    content, schema = f"\n{text}".encode(), _text_columns(width)
+    cells = pl.read_csv(
+        content, has_header=False, schema=schema, missing_columns="insert", **dialect
+    )
+    return cells[1:]
 
 
 def _split_leniently(text: str, separator: str, path: Path) -> pl.DataFrame:

@@ -2,7 +2,9 @@
 
 import polars as pl
 
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "."]
+from nextmove.files.tables.formulas import restored
+
+MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "undefined", "."]
 """What a cell holds, in lower case, where there is no value."""
 
 _THOUSANDS_COMMA = r"^[+-]?[1-9]\d{0,2},\d{3}$"
@@ -42,7 +44,7 @@ def typed(texts: pl.Series) -> pl.Series:
 
 def _parse_written(texts: pl.Series, separator: str | None) -> pl.Series:
     distinct = texts.unique()
-    plain = distinct.str.normalize("NFKC").str.strip_chars().str.replace("−", "-", literal=True)
+    plain = restored(distinct).str.normalize("NFKC").str.strip_chars().str.replace("−", "-")
     numbers = plain.str.strip_suffix("%").str.strip_chars().str.replace(",", ".", literal=True)
     values = numbers.cast(pl.Float64, strict=False) / (1 + 99 * plain.str.ends_with("%").cast(int))
     values = values.set(_ambiguous(plain, separator).fill_null(False), None)

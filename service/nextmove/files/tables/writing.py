@@ -11,11 +11,10 @@ import polars as pl
 import polars.selectors as cs
 
 from nextmove.errors import InvalidInputError, TooLargeError
+from nextmove.files.tables.formulas import defused
 
 TEXT_FORMATS = {".csv", ".tsv"}
 
-_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
-_SIGNED_NUMBER = r"^\s*[+-]?\d*[.,]?\d+([eE][+-]?\d+)?%?\s*$"
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 
 
@@ -26,8 +25,8 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = target.with_name(f".nextmove-{secrets.token_hex(4)}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        scratch.touch(target.stat().st_mode if target.exists() else 0o666, exist_ok=False)
         try:
+            scratch.touch(target.stat().st_mode if target.exists() else 0o666)
             yield scratch
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
@@ -58,26 +57,11 @@ def check_format(path: Path) -> None:
 
 
 def _write_separated(table: pl.DataFrame, path: Path, separator: str) -> None:
-    names = _defused(pl.Series(table.columns))
+    names = defused(pl.Series(table.columns))
     if names.is_duplicated().any():
         raise InvalidInputError(f"two columns would be called {names.mode()[0]}: rename one")
-    columns = {name: _defused(_flattened(each)) for name, each in zip(names, table, strict=True)}
+    columns = {name: defused(_flattened(each)) for name, each in zip(names, table, strict=True)}
     pl.LazyFrame(columns).sink_csv(path, separator=separator)
-
-
-def _defused(column: pl.Series) -> pl.Series:
-    """An apostrophe before each text that a spreadsheet would run as a formula."""
-    if column.dtype != pl.String:
-        return column
-    # Comparing is ten times as fast as matching, and rules out every letter and digit.
-    suspects = ((column < "0") | ((column >= "=") & (column < "A"))).arg_true()
-    texts = column.gather(suspects)
-    risky = texts.str.contains(_FORMULA) & ~texts.str.contains(_SIGNED_NUMBER)
-    return (
-        column.clone().scatter(suspects.filter(risky), "'" + texts.filter(risky))
-        if risky.any()
-        else column
-    )
 
 
 def _flattened(column: pl.Series) -> pl.Series:
