@@ -173,7 +173,7 @@ def test_evaluation_sets_the_model_beside_the_baselines(write):
         request_for(PRISONERS_DILEMMA, counts=[10, 30]),
         request_for(STAG_HUNT, counts=[0, 10]),
     ]
-    result = evaluate_games([write("games.jsonl", lines)], open_bundle())
+    result = evaluate_games([write("games.jsonl", lines)], {"nextmove": open_bundle()})
     assert result["scores"]["uniform"]["log_loss"]["value"] == pytest.approx(0.693147)
     assert result["scores"]["nash"]["summed_squared_error"] == {
         "value": 0.0625,

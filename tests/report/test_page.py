@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
+from nextmove.bundles.bundle import open_bundle
 from nextmove.cli import app
 from nextmove.errors import InvalidInputError
 from nextmove.evaluation.report.page import render_page
@@ -12,6 +15,24 @@ from tests.support.programs import program
 from tests.support.simulation import simulated_log
 
 MARKUP = "<script>document.title = 'ran'</script> <b>$\\x$ & {{ 1 + 1 }}"
+PHONE = {"width": 390, "height": 844}
+CUT_OFF = """parts => parts
+    .filter(p => p.getBoundingClientRect().right > innerWidth || p.scrollWidth > p.clientWidth)
+    .map(p => p.textContent)"""
+CUT_OFF_IN_PLOTS = """images => images.flatMap(image => {
+    const bytes = Uint8Array.fromBase64(image.src.split(",")[1]);
+    const svg = new TextDecoder().decode(bytes);
+    const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
+    const plot = document.body.appendChild(parsed.documentElement);
+    const frame = plot.getBoundingClientRect();
+    const outside = [...plot.querySelectorAll("text")].filter(text => {
+        const box = text.getBoundingClientRect();
+        return box.left < frame.left - 1 || box.right > frame.right + 1
+            || box.top < frame.top - 1 || box.bottom > frame.bottom + 1;
+    });
+    plot.remove();
+    return outside.map(text => text.textContent);
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -21,12 +42,15 @@ def browser():
 
 
 def opened(browser, path):
-    """The page, once it is known to have fetched nothing and drawn every plot."""
-    page, requests = browser.new_page(), []
+    """The page on a phone, where it must fetch nothing, draw every plot and cut off no text."""
+    page, requests = browser.new_page(viewport=PHONE), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(path.as_uri())
     assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
     assert all(page.locator("img").evaluate_all("images => images.map(i => i.naturalWidth)"))
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.locator("figcaption, caption, h1, h2, p, li, dd").evaluate_all(CUT_OFF) == []
+    assert page.locator("img").evaluate_all(CUT_OFF_IN_PLOTS) == []
     return page
 
 
@@ -37,7 +61,17 @@ def report(*arguments):
 def test_without_a_log_the_report_shows_every_published_result(browser, tmp_path):
     report("--out", tmp_path / "report.html")
     page, sections = opened(browser, tmp_path / "report.html"), published_sections().values()
-    assert page.locator("h2").all_inner_texts() == [section.title for section in sections]
+    titles = [
+        "Findings",
+        "Contents",
+        "Introduction",
+        *(each.title for each in sections),
+        "Glossary",
+    ]
+    assert page.locator("h2").all_inner_texts() == titles
+    assert "Short Memory-Based Human Strategy Modeling" in page.inner_text("#section-1")
+    page.get_by_role("link", name="δ", exact=True).first.click()
+    assert "another round" in page.inner_text("dt:target + dd")
     assert page.locator("img").count() == sum(len(section.plots) for section in sections) > 0
 
 
@@ -48,6 +82,21 @@ def test_a_log_gets_the_papers_whole_analysis(browser, tmp_path):
     for expected in ("Calibration", "Krzanowski–Lai", "t-SNE", "Long-run", "G-mean", "RFE LR"):
         assert expected in text
     assert "Left out" not in text
+    assert len(set(re.findall(r"[\d,]+ players", text))) == 1
+    assert len(set(re.findall(r"([\d,]+) (?:decisions|moves in)", text))) == 1
+
+
+def test_a_report_says_what_it_used(browser, tmp_path):
+    (log := tmp_path / "a b.csv").write_text("id,round,move,partner_move\na,1,C,D\n")
+    options = ["--column", "player=id", "--continuation", "0.5", "--unknown-past"]
+    report(log, *options, "--seed", "3", "--out", tmp_path / "report.html")
+    page = opened(browser, tmp_path / "report.html")
+    used = dict(row.split("\t") for row in page.locator("#section-1 tr").all_inner_texts())
+    assert used["File"] == str(log)
+    assert sorted(used["Options"].split()) == sorted([*options, "--seed", "3"])
+    assert used["Game"] == "payoffs not stated; δ 0.5"
+    assert open_bundle().manifest.version in used["Bundle"]
+    assert "does not state the game" in page.inner_text("#findings")
 
 
 def test_a_pilot_too_small_for_classifiers_still_gets_a_report(tmp_path):
@@ -73,9 +122,9 @@ def test_users_text_stays_text(browser, tmp_path):
     series = [Series(label=MARKUP, x=[MARKUP], y=[1])] * 2
     plot = Plot(kind="bar", title=f'"{MARKUP}', x_label=MARKUP, y_label=MARKUP, series=series)
     table = Table(caption=MARKUP, columns=[MARKUP], rows=[[MARKUP]])
-    section = Section(title=MARKUP, text=MARKUP, tables=[table], plots=[plot])
-    (tmp_path / "page.html").write_text(render_page(MARKUP, [section]), encoding="utf-8")
+    section = Section(title=MARKUP, findings=[MARKUP], text=MARKUP, tables=[table], plots=[plot])
+    (tmp_path / "page.html").write_text(render_page(MARKUP, [section], MARKUP), encoding="utf-8")
     page = opened(browser, tmp_path / "page.html")
-    assert page.inner_text("body").count(MARKUP) == 7
+    assert page.inner_text("body").count(MARKUP) == 9
     assert page.locator("script, b").count() == 0
     assert b"<script" not in draw(plot)

@@ -2,16 +2,22 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from nextmove.cli.inputs import hold_games, repeated_model
+from nextmove.cli.inputs import hold_games
 from nextmove.cli.log_options import with_log_options
-from nextmove.cli.options import ModelsOption
+from nextmove.cli.options import ContendersOption
+from nextmove.cli.typed_options import typed_options
 from nextmove.files.logs.options import LogOptions
 
-_REPORT_TITLE = "nextmove evaluation"
+if TYPE_CHECKING:
+    from nextmove.evaluation.contenders import Contenders
+    from nextmove.evaluation.report.section import Section
+
+_TITLE = "nextmove evaluation"
+_LEAD = "This page shows how well it predicts the people in the files that are listed below."
 
 commands = typer.Typer()
 
@@ -19,36 +25,48 @@ commands = typer.Typer()
 @commands.command()
 @with_log_options
 def evaluate(
+    context: typer.Context,
     files: Annotated[list[Path], typer.Argument(help="Move logs, or files of one-shot games.")],
-    models: ModelsOption = None,
+    models: ContendersOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     html: Annotated[Path | None, typer.Option(help="Also write a report to this page.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace any --html.")] = False,
     *,
     log_options: LogOptions,
 ) -> None:
-    """Measure how well the models predict your players, beside simple baselines."""
-    from nextmove.bundles.bundle import open_bundle
-    from nextmove.evaluation.report.terminal import print_section
+    """Measure how well the models predict your players, beside simple baselines or each other."""
+    from nextmove.evaluation.contenders import open_contenders
+    from nextmove.evaluation.report.terminal import print_sections
     from nextmove.files.tables.destination import check_destination
     from nextmove.files.tables.writing import write_text
 
     if html:
         check_destination(html, [*files, *log_options.files], overwrite=overwrite)
-    if hold_games(files, log_options):
-        from nextmove.evaluation.games.evaluating import evaluate_games, evaluation_section
-
-        result = evaluate_games(files, open_bundle(models))
-        section = evaluation_section(result)
-    else:
-        from nextmove.evaluation.moves.evaluating import evaluate_logs
-
-        result, section = evaluate_logs(files, log_options, repeated_model(models))
+    contenders = open_contenders(models or [])
+    result, sections, games = _evaluate(files, log_options, contenders)
     if html:
+        from nextmove.evaluation.provenance import provenance_section
         from nextmove.evaluation.report.page import render_page
 
-        write_text(render_page(_REPORT_TITLE, [section]), html)
+        used = provenance_section(files, games, typed_options(context), contenders)
+        write_text(render_page(_TITLE, [used, *sections], _LEAD), html)
     if as_json:
         typer.echo(json.dumps(result, indent=2))
     else:
-        print_section(section)
+        print_sections(sections)
+
+
+def _evaluate(
+    files: list[Path], log_options: LogOptions, contenders: Contenders
+) -> tuple[dict[str, Any], list[Section], list[str]]:
+    """The result as data and as sections, and the games in words."""
+    if hold_games(files, log_options):
+        from nextmove.evaluation.games.evaluating import evaluate_games, evaluation_section
+
+        result = evaluate_games(files, contenders)
+        return result, [evaluation_section(result)], ["the one-shot games in the files"]
+    from nextmove.evaluation.moves.evaluating import evaluate_decisions, read_scorable
+    from nextmove.evaluation.moves.sections import evaluation_sections, games_in
+
+    result = evaluate_decisions(*read_scorable(files, log_options), contenders)
+    return result, evaluation_sections(result), games_in(result)

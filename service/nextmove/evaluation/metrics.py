@@ -47,6 +47,11 @@ def log_loss(p: ArrayLike, cooperated: ArrayLike) -> float:
     return float(log_losses(p, cooperated).mean())
 
 
+def hits(p: np.ndarray, cooperated: np.ndarray) -> np.ndarray:
+    """1 where the likelier move was made, and a half at even odds."""
+    return np.where(p == 0.5, 0.5, (p > 0.5) == cooperated)
+
+
 def scores(p: ArrayLike, cooperated: ArrayLike) -> dict[str, float]:
     """Each of METRICS."""
     everyone = np.zeros(np.size(p), dtype=np.intp)
@@ -107,8 +112,7 @@ def _totals(p: ArrayLike, cooperated: ArrayLike, players: np.ndarray) -> np.ndar
     """[players, 4 + BINS]: decisions, losses, squared errors, hits, and the error in each bin."""
     p, cooperated = np.asarray(p, dtype=np.float64), np.asarray(cooperated, dtype=bool)
     error = p - cooperated
-    hits = np.where(p == 0.5, 0.5, (p > 0.5) == cooperated)  # a tie shares the credit
-    terms = [None, log_losses(p, cooperated), error**2, hits]
+    terms = [None, log_losses(p, cooperated), error**2, hits(p, cooperated)]
     sums = [np.bincount(players, term) for term in terms]
     by_bin = np.bincount(players * BINS + _bin_of(p), error, len(sums[0]) * BINS)
     return np.column_stack([*sums, by_bin.reshape(-1, BINS)])

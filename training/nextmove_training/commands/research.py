@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nextmove.cli.log_options import with_log_options
-from nextmove.cli.options import ModelsOption, OverwriteOption, SeedOption
+from nextmove.cli.options import ContendersOption, OverwriteOption, SeedOption
+from nextmove.cli.typed_options import typed_options
 from nextmove.errors import InvalidInputError, NextmoveError, TooLargeError
 from nextmove.files.logs.options import LogOptions
 from nextmove_training.commands.data import DataOption
@@ -59,30 +60,38 @@ def simulate(
 @commands.command()
 @with_log_options
 def report(
+    context: typer.Context,
     logs: Annotated[
         list[Path] | None,
         typer.Argument(metavar="[LOG]...", help="Move logs. Without any, the published results."),
     ] = None,
     out: Annotated[Path, typer.Option(help="The HTML page to write.")] = Path("report.html"),
-    models: ModelsOption = None,
+    models: ContendersOption = None,
     seed: SeedOption = 0,
     overwrite: OverwriteOption = False,
     *,
     log_options: LogOptions,
 ) -> None:
-    """Write one self-contained page: the short-memory paper's analysis, and calibration."""
+    """Write one self-contained page: how well a log is predicted, and its kinds of player."""
     from nextmove.files.tables.destination import check_destination
-    from nextmove_training.studies.experiment import published_sections
 
     check_destination(out, [*(logs or []), *log_options.files], overwrite=overwrite)
     if logs:
-        _write_page(_sections_on(logs, log_options, models, seed), out)
+        from nextmove.evaluation.contenders import open_contenders
+        from nextmove_training.studies.log_report import LEAD, log_sections
+
+        contenders = open_contenders(models or [])
+        sections = log_sections(logs, log_options, typed_options(context), contenders, seed)
+        _write_page(sections, LEAD, out)
     elif log_options != LogOptions() or seed:
         raise InvalidInputError("--seed and the options for reading a log need a log")
     else:
+        from nextmove_training.studies.overview import LEAD, overview_sections
+
         if models:
-            typer.echo(f"note: the published results are not those of {models}", err=True)
-        _write_page(list(published_sections().values()), out)
+            folders = " or ".join(map(str, models))
+            typer.echo(f"note: the published results are not those of {folders}", err=True)
+        _write_page(overview_sections(), LEAD, out)
 
 
 @commands.command()
@@ -109,23 +118,9 @@ def reproduce(
         raise NextmoveError(f"not as published: {', '.join(changed)}")
 
 
-def _sections_on(
-    logs: list[Path], log_options: LogOptions, models: Path | None, seed: int
-) -> list[Section]:
-    from nextmove.bundles.bundle import open_bundle
-    from nextmove.evaluation.moves.evaluating import evaluate_logs
-    from nextmove.files.logs.reading import read_logs
-    from nextmove.inference.runtime import Runtime
-    from nextmove.repeated.dilemma.model import DilemmaModel
-    from nextmove_training.studies.paper.analysis import analyse
-
-    _, calibration = evaluate_logs(logs, log_options, DilemmaModel(open_bundle(models), Runtime()))
-    return [calibration, *analyse(read_logs(logs, log_options), seed)]
-
-
-def _write_page(sections: list[Section], out: Path) -> None:
+def _write_page(sections: list[Section], lead: str, out: Path) -> None:
     from nextmove.evaluation.report.page import render_page
     from nextmove.files.tables.writing import write_text
 
-    write_text(render_page(_TITLE, sections), out)
+    write_text(render_page(_TITLE, sections, lead), out)
     typer.echo(f"Wrote {out}")

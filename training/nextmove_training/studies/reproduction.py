@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nextmove.errors import InvalidInputError
 from nextmove.evaluation.metrics import Estimate
-from nextmove.evaluation.report.section import Cell, Section, Table
+from nextmove.evaluation.report.section import Cell, Rate, Section, Table
 from nextmove.evaluation.report.terminal import print_section
 from nextmove_training.studies.experiment import AREAS, Experiment, publish, published_sections
 
@@ -75,7 +75,7 @@ def _table_differences(published: Table, rebuilt: Table) -> Iterator[str]:
 
 
 def _agree(old: Cell, new: Cell, tolerance: float) -> bool:
-    if isinstance(old, Estimate) and isinstance(new, Estimate):
+    if isinstance(old, Estimate | Rate) and isinstance(new, type(old)):
         return all(_agree(*pair, tolerance) for pair in zip(old, new, strict=True))
     if isinstance(old, int | float) and isinstance(new, int | float):
         return isclose(old, new, rel_tol=tolerance, abs_tol=tolerance)
@@ -83,4 +83,4 @@ def _agree(old: Cell, new: Cell, tolerance: float) -> bool:
 
 
 def _shown(cell: Cell) -> str:
-    return f"{cell:.4f}" if isinstance(cell, float | Estimate) else str(cell)
+    return f"{cell:.4f}" if isinstance(cell, float | Estimate | Rate) else str(cell)

@@ -1,24 +1,37 @@
 """A report's section as text in a terminal."""
 
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Console
 from rich.table import Column
 from rich.table import Table as RichTable
 
 from nextmove.evaluation.metrics import Estimate
-from nextmove.evaluation.report.section import Cell, Section, Table
+from nextmove.evaluation.report.glossary import how_to_read
+from nextmove.evaluation.report.section import Cell, Rate, Section, Table
 
 _PIPED_WIDTH = 120
 
 
+def print_sections(sections: Sequence[Section]) -> None:
+    """One after another, under their titles if there are several."""
+    for section in sections:
+        if len(sections) > 1:
+            print(f"\n== {section.title}", flush=True)
+        print_section(section)
+
+
 def print_section(section: Section) -> None:
-    """Its text and tables. Nothing in them is taken for markup."""
+    """Its findings, text and tables. Nothing in them is taken for markup."""
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
-    console.print(section.text)
+    console.print(*filter(None, [*section.findings, section.text]), sep="\n\n")
     for table in section.tables:
         console.print(f"\n{table.caption}", style="bold")
+        if guide := how_to_read(table):
+            console.print(guide)
         console.print(_drawn(table))
 
 
@@ -34,7 +47,7 @@ def _drawn(table: Table) -> RichTable:
 
 
 def _text(cell: Cell, decimals: int) -> str:
-    if isinstance(cell, Estimate):
+    if isinstance(cell, Estimate | Rate):
         return f"{cell:.{decimals}f}"
     if isinstance(cell, int | float):
         return f"{cell:,.{decimals if isinstance(cell, float) else 0}f}"

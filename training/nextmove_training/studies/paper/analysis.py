@@ -1,4 +1,4 @@
-"""The paper's whole analysis of a log, as sections of a report."""
+"""The paper's whole analysis of a log of dilemmas, as sections of a report."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ import polars as pl
 
 from nextmove.errors import InvalidInputError
 from nextmove.evaluation.report.section import Section
-from nextmove.files.logs.columns import chosen_by_player
+from nextmove.files.logs.columns import PLAYER, chosen_by_player
 from nextmove_training.fitting.clustering import choose_clusters
 from nextmove_training.studies.paper.classifier_section import classifier_section
 from nextmove_training.studies.paper.cluster_section import cluster_section
@@ -18,37 +18,52 @@ MOST_DECISIONS = 50_000
 
 
 def analyse(decisions: pl.DataFrame, seed: int = 0) -> list[Section]:
-    """As in the paper, each mode is analysed apart."""
+    """As in the paper, each mode is analysed apart, on the players who chose a move in it."""
+    scorable = decisions.filter(chosen_by_player().any().over(*PLAYER, "mode"))
     return [
         section
-        for (mode,), rows in decisions.partition_by("mode", as_dict=True).items()
-        if rows.select(chosen_by_player().any()).item()
-        for section in _analyse_mode(rows, f", {mode} mode" if mode else "", seed)
+        for (mode,), rows in scorable.partition_by("mode", as_dict=True).items()
+        for section in _analyse_mode(rows, f"{mode} mode" if mode else "", seed)
     ]
 
 
-def _analyse_mode(decisions: pl.DataFrame, suffix: str, seed: int) -> list[Section]:
-    sample = sample_players(decisions, MOST_DECISIONS, seed)
-    if len(sample) < len(decisions):
-        suffix += ", for a sample of the players"
-    observations = observations_of(sample)
-    choice, played = choose_clusters(observations.player_rates, seed), observations.played
-    return [
-        cluster_section(f"Clusters{suffix}", observations, choice, seed),
-        _if_possible(
-            f"Classifiers{suffix}",
-            lambda title: classifier_section(title, played, choice.clustering, seed),
-        ),
-        _if_possible(
-            f"Feature importance{suffix}",
-            lambda title: importance_section(title, measure_importance(played, seed)),
-        ),
-    ]
+def within(scope: str, section: Section) -> Section:
+    """`section`, with a title and findings that say which players they are about."""
+    if not scope:
+        return section
+    findings = [f"For {scope}: {each[0].lower()}{each[1:]}" for each in section.findings]
+    return section.model_copy(update={"title": f"{section.title}: {scope}", "findings": findings})
 
 
-def _if_possible(title: str, build: Callable[[str], Section]) -> Section:
+def sampled(part: str, sample: pl.DataFrame, decisions: pl.DataFrame) -> str:
+    """The scope of an analysis of `sample`, which was drawn from `part` of a log."""
+    drawn, everyone = (each.n_unique(PLAYER) for each in (sample, decisions))
+    if drawn == everyone:
+        return part
+    return " in ".join(filter(None, [f"a random {drawn:,} of the {everyone:,} players", part]))
+
+
+def if_possible(title: str, build: Callable[[str], Section]) -> Section:
     """A pilot's log still gets the rest of its report."""
     try:
         return build(title)
     except InvalidInputError as error:
         return Section(title=title, text=f"Left out: {error}.")
+
+
+def _analyse_mode(decisions: pl.DataFrame, mode: str, seed: int) -> list[Section]:
+    sample = sample_players(decisions, MOST_DECISIONS, seed)
+    observations = observations_of(sample)
+    choice, played = choose_clusters(observations.player_rates, seed), observations.played
+    sections = [
+        cluster_section("Clusters", observations, choice, seed),
+        if_possible(
+            "Classifiers", lambda title: classifier_section(title, played, choice.clustering, seed)
+        ),
+        if_possible(
+            "Feature importance",
+            lambda title: importance_section(title, measure_importance(played, seed)),
+        ),
+    ]
+    scope = sampled(mode, sample, decisions)
+    return [within(scope, section) for section in sections]

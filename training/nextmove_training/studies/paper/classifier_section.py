@@ -40,9 +40,23 @@ def classifier_section(
     )
     return Section(
         title=title,
+        findings=[_finding(overall)],
         text=text,
         tables=[overall, _by_cluster(guesses, played, clustering), _search(played, seed)],
         plots=[_bars(overall, measure) for measure in ("G-mean", "F1 of D")],
+    )
+
+
+def _finding(overall: Table) -> str:
+    column = overall.columns.index("G-mean")
+    pooled, clustered = (
+        max(row[column] or 0 for row in overall.rows if row[0] == _WAYS[way])
+        for way in ("pooled", "forward_only")
+    )
+    return (
+        f"The best of the paper's five classifiers catches about {pooled:.0%} of each kind of move "
+        f"(its G-mean). With one for each cluster, chosen from earlier moves, that is "
+        f"{clustered:.0%}."
     )
 
 
@@ -104,4 +118,10 @@ def _bars(overall: Table, measure: str) -> Plot:
         )
         for label in _WAYS.values()
     ]
-    return Plot(kind="bar", title=measure, x_label="Classifier", y_label=measure, series=series)
+    return Plot(
+        kind="bar",
+        title=f"{measure} of each classifier",
+        x_label="Classifier",
+        y_label=measure,
+        series=series,
+    )

@@ -1,122 +1,88 @@
-"""The report on a log's clusters: how they were chosen, who is in them and how they play."""
+"""The report on the clusters in a log of dilemmas: who is in them, and how they play."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
-from sklearn.manifold import TSNE
 
 from nextmove.evaluation.moves.baselines import SITUATIONS
-from nextmove.evaluation.report.section import Plot, Section, Series, Table
+from nextmove.evaluation.report.section import Cell, Rate, Section, Table
 from nextmove.repeated.dilemma.strategies import STRATEGIES
 from nextmove.repeated.markov import long_run_cooperation
 from nextmove_training.dilemma.cluster_names import name_clusters
-from nextmove_training.fitting.clustering import METHODS, Choice, Clustering
-from nextmove_training.studies.paper.observations import Observations, sample_rows
+from nextmove_training.fitting.clustering import Choice
+from nextmove_training.studies.paper.cluster_choice import Grouping, grouping_section
+from nextmove_training.studies.paper.observations import AFTER_A_GAP, Observations
 
-_METHOD_NAMES = {"kmeans": "K-means", "som": "SOM"}
-_INDICES = {
-    "silhouette": "Silhouette",
-    "davies_bouldin": "Davies–Bouldin",
-    "calinski_harabasz": "Calinski–Harabasz",
-    "krzanowski_lai": "Krzanowski–Lai",
-    "rank_score": "Rank score",
-}
-_RATE_NAMES = [
-    "C first",
-    *(f"{move} after {last}" for move in ("C", "Refuse") for last in SITUATIONS[1:]),
-]
-_PICTURED_PLAYERS = 1000
-_PERPLEXITY = 30
+_OUTCOMES = SITUATIONS[1:]
+_COOPERATION = ["C first", *(f"C after {last}" for last in _OUTCOMES), "C after a gap"]
+_TEXT = (
+    "A player is described by how often they cooperate in the first round of a match, and how "
+    "often they cooperate, or refuse to play, after each outcome. The tables give what each "
+    "cluster's players really did, with the counts, and a blank where it never came up."
+)
+_GAP_TEXT = " A gap is an earlier round that left no outcome to follow."
 
 
 def cluster_section(title: str, observations: Observations, choice: Choice, seed: int) -> Section:
-    rates, clustering = observations.player_rates, choice.clustering
-    tables = [_centres(observations, clustering), _long_run(clustering)]
-    if not choice.candidates:
-        text = "The players are too few or too alike to be divided, so they form one cluster."
-        return Section(title=title, text=text, tables=tables)
-    text = (
-        f"Each of {len(rates):,} players is described by nine rates over their whole record. Four "
-        "indices rank each method's values of k, with one point for the worst; only "
-        "Davies–Bouldin is better when lower. The highest total, and in a tie the silhouette, "
-        f"picks {_METHOD_NAMES[choice.method]} with k = {choice.k}."
-    )
-    plots = [_picture(rates, clustering, seed), *(_curve(choice, index) for index in _INDICES)]
-    return Section(title=title, text=text, tables=[*tables, _indices(choice)], plots=plots)
-
-
-def _centres(observations: Observations, clustering: Clustering) -> Table:
-    k, clusters = len(clustering.centres), clustering.assign(observations.whole_record)
-    defected = ~observations.cooperated & ~observations.refused
-    counted = (observations.first_rows, observations.cooperated, defected)
-    counts = np.column_stack([np.bincount(clusters[rows], minlength=k) for rows in counted])
-    shown = slice(None if observations.refused.any() else len(SITUATIONS))
-    return Table(
-        caption="Each cluster's size, and the rates at its centre",
-        columns=["Cluster", "Players", "C moves", "D moves", *_RATE_NAMES[shown]],
-        rows=[
-            [name, *counts[index].tolist(), *clustering.centres[index, shown].tolist()]
-            for index, name in enumerate(name_clusters(clustering.centres))
-        ],
-        decimals=2,
-    )
-
-
-def _long_run(clustering: Clustering) -> Table:
-    return Table(
-        caption="Long-run cooperation of each centre against a partner, from the memory-one chain",
-        columns=["Cluster", *STRATEGIES, "Its own kind"],
-        rows=[
-            [name, *(long_run_cooperation(rates, partner) for partner in (*STRATEGIES, rates))]
-            for name, rates in zip(
-                name_clusters(clustering.centres), clustering.centres[:, :5], strict=True
-            )
-        ],
-        decimals=2,
-    )
-
-
-def _indices(choice: Choice) -> Table:
-    return Table(
-        caption="The indices for each method and number of clusters",
-        columns=["Method", "k", *_INDICES.values()],
-        rows=[
-            [_METHOD_NAMES[each.method], each.k, *(getattr(each, index) for index in _INDICES)]
-            for each in choice.candidates
-        ],
-        decimals=2,
-    )
-
-
-def _curve(choice: Choice, index: str) -> Plot:
-    series = [
-        Series(
-            label=_METHOD_NAMES[method],
-            x=[each.k for each in choice.candidates if each.method == method],
-            y=[getattr(each, index) for each in choice.candidates if each.method == method],
-        )
-        for method in METHODS
+    """`choice` was made on the `player_rates` of `observations`."""
+    grouping = Grouping(observations.player_rates, choice, name_clusters(choice.clustering.centres))
+    player = np.unique(observations.player, return_inverse=True)[1]
+    groups = {name: observations[members[player]] for name, members in grouping.members.items()}
+    has_gaps = (observations.played.situation == AFTER_A_GAP).any()
+    tables = [
+        _cooperation(groups, _COOPERATION if has_gaps else _COOPERATION[:AFTER_A_GAP]),
+        *([_refusals(groups)] if observations.refused.any() else []),
+        _long_run({name: groups[name] for name in grouping.names}),
     ]
-    return Plot(
-        kind="line",
-        title=_INDICES[index],
-        x_label="Number of clusters, k",
-        y_label=_INDICES[index],
-        series=series,
+    return grouping_section(title, grouping, _TEXT + _GAP_TEXT * bool(has_gaps), tables, seed)
+
+
+def _cooperation(groups: Mapping[str, Observations], rates: Sequence[str]) -> Table:
+    rows: list[list[Cell]] = []
+    for name, group in groups.items():
+        played = group.played
+        sizes = [len(group.first_rows), len(played)]
+        rows.append([name, *sizes, *_rates(played, played.cooperated)[: len(rates)]])
+    return Table(
+        caption="Each cluster's size, and how often its players cooperated",
+        columns=["Cluster", "Players", "Decisions", *rates],
+        rows=rows,
+        decimals=2,
     )
 
 
-def _picture(rates: np.ndarray, clustering: Clustering, seed: int) -> Plot:
-    rates = rates[sample_rows(len(rates), _PICTURED_PLAYERS, seed)]
-    perplexity = min(_PERPLEXITY, len(rates) / 3)
-    points = TSNE(perplexity=perplexity, random_state=seed).fit_transform(rates)
-    clusters = clustering.assign(rates)
-    series = []
-    for index, name in enumerate(name_clusters(clustering.centres)):
-        x, y = points[clusters == index].astype(np.float64).round(1).T.tolist()
-        series.append(Series(label=name, x=x, y=y))
-    return Plot(
-        kind="scatter",
-        title="The players' nine rates, mapped by t-SNE",
-        x_label="t-SNE 1",
-        y_label="t-SNE 2",
-        series=series,
+def _refusals(groups: Mapping[str, Observations]) -> Table:
+    return Table(
+        caption="How often each cluster's players refused to play",
+        columns=["Cluster", *(f"Refused after {last}" for last in _OUTCOMES)],
+        rows=[[name, *_rates(each, each.refused)[1:AFTER_A_GAP]] for name, each in groups.items()],
+        decimals=2,
     )
+
+
+def _rates(group: Observations, happened: np.ndarray) -> list[Rate | None]:
+    """In each of SITUATIONS, and after a gap."""
+    counts = (np.bincount(group.situation, each, AFTER_A_GAP + 1) for each in (happened, None))
+    return list(map(Rate.observed, *(each.tolist() for each in counts), strict=True))
+
+
+def _long_run(groups: Mapping[str, Observations]) -> Table:
+    rows: list[list[Cell]] = []
+    for name, group in groups.items():
+        rates = _rates(group.played, group.played.cooperated)[:AFTER_A_GAP]
+        rows.append([name, *(_in_the_long_run(rates, other) for other in (*STRATEGIES, None))])
+    return Table(
+        caption="Long-run cooperation of a player with these rates, in an endless match against "
+        "each partner. It is blank where it turns on a rate that was never observed",
+        columns=["Cluster", *STRATEGIES, "Its own kind"],
+        rows=rows,
+        decimals=2,
+    )
+
+
+def _in_the_long_run(rates: Sequence[Rate | None], partner: str | None) -> float | None:
+    """Against `partner`, or else its own kind, if the missing rates make no difference."""
+    guesses = product(*([0.0, 1.0] if rate is None else [rate.value] for rate in rates))
+    shares = [long_run_cooperation(guess, partner or guess) for guess in guesses]
+    return shares[0] if np.ptp(shares) < 1e-6 else None

@@ -21,14 +21,15 @@ from nextmove_training.studies.paper.observations import observations_of
 from nextmove_training.studies.repeated.experiments import MEMORY_ONE, Fold
 
 _CLASSIFIER = "gbdt"  # the paper's best when pooled
-_SERVED = "Served: forward-only soft clusters, calibrated"
-_PLOTTED = ("Pooled", "Clustered forward-only", _SERVED)
+_BLENDED = "Blended forward-only, calibrated"
+_PLOTTED = ("Pooled", "Clustered forward-only", _BLENDED)
 _TEXT = (
-    "GBDT with SMOTE on the seven-value state, trained on this study's training folds alone. "
+    "The paper's best classifier, GBDT with SMOTE, trained on this study's training folds alone. "
+    "It sees the last outcome and, where a study has them, earnings, neighbours and time. "
     "Clustering on the whole record lets the move being predicted choose its own classifier, "
     "which no live service can do. Forward-only, each decision, in training too, goes to the "
-    "cluster nearest to the player's rates before it. The served model is the exported bundle: it "
-    "weights each cluster's classifier by the chance that the player belongs there."
+    "cluster nearest to the player's rates before it. The blend, which nextmove can export "
+    "and serve, weights each cluster's classifier by the chance that the player belongs there."
 )
 
 
@@ -61,7 +62,7 @@ def _score_fold(training: pl.DataFrame, test: pl.DataFrame, seed: int) -> pl.Dat
         }
     bundle = assemble(repeated={DEFAULT_MODE: package(model, training, DEFAULT_MODE)})
     served = predict_decisions(test, DilemmaModel(bundle, Runtime("cpu")))
-    predictions[_SERVED] = served["p_cooperate"].to_numpy()[unseen.row]
+    predictions[_BLENDED] = served["p_cooperate"].to_numpy()[unseen.row]
     return test.select(*ORDER, "move")[unseen.row].hstack(pl.DataFrame(predictions))
 
 

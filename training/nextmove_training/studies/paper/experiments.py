@@ -12,7 +12,7 @@ from nextmove_training.datasets import repeated as studies
 from nextmove_training.datasets import repeated_corpus
 from nextmove_training.fitting.clustering import choose_clusters
 from nextmove_training.studies.experiment import Experiment
-from nextmove_training.studies.paper.analysis import MOST_DECISIONS
+from nextmove_training.studies.paper.analysis import MOST_DECISIONS, within
 from nextmove_training.studies.paper.classifier_section import classifier_section
 from nextmove_training.studies.paper.cluster_section import cluster_section
 from nextmove_training.studies.paper.comparison import compare
@@ -61,18 +61,19 @@ def _dbf2011(folder: Path) -> Observations:
 def _clusters(folder: Path) -> Section:
     observations = _dbf2011(folder)
     choice = choose_clusters(observations.player_rates, _SEED)
-    return cluster_section(f"Clusters: {_DBF}", observations, choice, _SEED)
+    return within(_DBF, cluster_section("Clusters", observations, choice, _SEED))
 
 
 def _classifiers(folder: Path) -> Section:
     observations = _dbf2011(folder)
     clustering = choose_clusters(observations.player_rates, _SEED).clustering
-    return classifier_section(f"Five classifiers: {_DBF}", observations, clustering, _SEED)
+    return within(_DBF, classifier_section("Five classifiers", observations, clustering, _SEED))
 
 
 def _importance(folder: Path) -> Section:
     importance = measure_importance(_dbf2011(folder), _SEED)
-    return importance_section(f"Feature importance: {_DBF}", importance)
+    section = importance_section(f"Feature importance: {_DBF}", importance)
+    return section.model_copy(update={"findings": ()})  # the payoff claim has them for all studies
 
 
 def _payoff_claim(folder: Path) -> Section:
@@ -111,7 +112,7 @@ def _strategy_shares(folder: Path) -> Section:
         columns=["Treatment", *STRATEGIES, "Tremble", "Largest gap"],
         rows=rows,
     )
-    text = "The late matches of each treatment, explained by the six strategies of /assign-cluster."
+    text = "The late matches of each treatment, explained by six classic strategies."
     return Section(title=f"Strategy shares: {_DBF}", text=text, tables=[table])
 
 

@@ -33,6 +33,7 @@ def importance_section(title: str, importance: Importance) -> Section:
     )
     return Section(
         title=title,
+        findings=[_finding(importance)],
         text=f"{_verdict(importance)}\n\n{text}",
         tables=[_table(importance)],
         plots=[
@@ -74,7 +75,16 @@ def _table(importance: Importance) -> Table:
     ]
     blanks = [None] * (len(columns) - 2)
     rows.append([_NAMES[LAST_OUTCOME], *blanks, importance.permutation[LAST_OUTCOME]])
-    return Table(caption="Importance of each value of the state", columns=columns, rows=rows)
+    return Table(caption="Importance of each input", columns=columns, rows=rows)
+
+
+def _finding(importance: Importance) -> str:
+    rises = importance.permutation
+    if max(rises.values()) <= 0:
+        return "None of the paper's inputs helps to predict the next move of a held-out player."
+    leader = max(rises, key=rises.__getitem__)
+    name = "the last outcome" if leader.startswith("last_") else _NAMES[leader].lower()
+    return f"Of the paper's inputs, what says most about the next move is {name}."
 
 
 def _verdict(importance: Importance) -> str:

@@ -6,13 +6,16 @@ from dataclasses import dataclass, fields
 import numpy as np
 import polars as pl
 
-from nextmove.evaluation.moves.replay import features_of, profiles_of
+from nextmove.evaluation.moves.baselines import SITUATIONS
+from nextmove.evaluation.moves.replay import features_of, profiles_of, situations
 from nextmove.files.logs.columns import player_numbers
 from nextmove.repeated.dilemma.features import FEATURES, KNOWN_IF, PROFILE_WIDTH
 from nextmove.repeated.dilemma.profile import RATES
 
 OUTCOME = ("last_cc", "last_cd", "last_dc", "last_dd")
 STATE = (*OUTCOME, *KNOWN_IF)
+AFTER_A_GAP = len(SITUATIONS)
+"""The situation in a later round that has no recorded outcome to follow."""
 
 STATE_COLUMNS = [FEATURES.index(name) for name in STATE]
 KNOWN_COLUMNS = [FEATURES.index(KNOWN_IF.get(name, name)) for name in STATE]
@@ -30,6 +33,8 @@ class Observations:
     """The nine rates from earlier rounds alone, and then the evidence behind them."""
     whole_record: np.ndarray
     """The player's nine rates over the whole log, this move and later ones included."""
+    situation: np.ndarray
+    """An index into SITUATIONS, or AFTER_A_GAP."""
     cooperated: np.ndarray
     refused: np.ndarray
     player: np.ndarray
@@ -82,10 +87,12 @@ def observations_of(decisions: pl.DataFrame) -> Observations:
     features, player = features_of(decisions), player_numbers(decisions)
     state = np.where(features[:, KNOWN_COLUMNS] > 0, features[:, STATE_COLUMNS], np.nan)
     state[:, : len(OUTCOME)] = features[:, STATE_COLUMNS[: len(OUTCOME)]]
+    met = situations(decisions)
     everything = Observations(
         state=state,
         profile=features[:, :PROFILE_WIDTH],
         whole_record=profiles_of(decisions).select(RATES).to_numpy()[player],
+        situation=np.where((met == 0) & (decisions["round"] > 1).to_numpy(), AFTER_A_GAP, met),
         cooperated=(decisions["move"] == "C").to_numpy(),
         refused=(decisions["move"] == "X").to_numpy(),
         player=player,
