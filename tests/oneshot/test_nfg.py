@@ -73,6 +73,28 @@ def test_too_many_actions_are_refused_before_any_payoff_is_read():
         parse_nfg(f"{HEADER} {{ 999999999 2 }} nonsense")
 
 
+@pytest.mark.parametrize(
+    ("start", "part", "what"),
+    [
+        ('NFG 1 R "" {', '"a"', "players"),
+        (f"{HEADER} {{", "2", "players"),
+        (f"{HEADER} {{ {{", '"a"', "actions"),
+        (f"{HEADER} {{ 2 2 }}", "1", "payoffs"),
+        (f"{HEADER} {{ 2 2 }} {{", '{ "" 1 2 }', "outcomes"),
+        (f'{HEADER} {{ 2 2 }} {{ {{ ""', "1", "payoffs in an outcome"),
+        (f"{HEADER} {{ 2 2 }} {{ }}", "0", "outcome numbers"),
+    ],
+)
+def test_a_list_that_goes_on_is_refused_long_before_its_end(start, part, what):
+    with pytest.raises(TooLargeError, match=rf"line \d\d\d: there are far too many {what}:"):
+        parse_nfg(start + f"\n{part}" * 100_000)
+
+
+def test_an_endless_label_is_refused():
+    with pytest.raises(InvalidInputError, match="limit of 10,000 characters"):
+        parse_nfg(OUTCOME_TABLE.replace('"in"', f'"{"a" * 10_001}"'))
+
+
 @settings(max_examples=500)
 @given(
     st.sampled_from([PAYOFF_LIST, OUTCOME_TABLE]),

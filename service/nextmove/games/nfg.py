@@ -26,6 +26,10 @@ _NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"\d{1,18}", re.ASCII)
 _ESCAPE = re.compile(r'\\(["\\])')
 
+_SLACK = 100
+_LONGEST_LABEL = 10_000
+_SPARE_OUTCOMES = 200  # Gambit keeps the outcomes that an edited game no longer uses.
+
 
 class _Reader:
     """The text, one token at a time. `next` is empty at the end."""
@@ -47,9 +51,15 @@ class _Reader:
         self.take()
 
     def string(self) -> str:
+        """As it is written, with its escapes."""
         if not (self._match and self._match["closed"]):
             raise self.unexpected("text between quotation marks")
-        return _ESCAPE.sub(r"\1", self.take()[1:-1])
+        return self.take()[1:-1]
+
+    def label(self) -> str:
+        if len(self.next) > _LONGEST_LABEL + 2:
+            raise self.fault(f"a label has more than the limit of {_LONGEST_LABEL:,} characters")
+        return _ESCAPE.sub(r"\1", self.string())
 
     def whole_number(self) -> int:
         if not _WHOLE_NUMBER.fullmatch(self.next):
@@ -65,15 +75,23 @@ class _Reader:
         self.take()
         return value
 
-    def until[ItemT](self, end: str, item: Callable[[], ItemT]) -> list[ItemT]:
-        items = []
+    def until[ItemT](
+        self, end: str, item: Callable[[], ItemT], most: int, what: str
+    ) -> list[ItemT]:
+        """Reads a little past `most`, so that the caller can say by how much a slip is off."""
+        items: list[ItemT] = []
         while self.next not in (end, ""):
+            if len(items) == most + _SLACK:
+                message = (
+                    f"line {self._line()}: there are far too many {what}: the most is {most:,}"
+                )
+                raise TooLargeError(message, "nfg")
             items.append(item())
         return items
 
-    def braced[ItemT](self, item: Callable[[], ItemT]) -> list[ItemT]:
+    def braced[ItemT](self, item: Callable[[], ItemT], most: int, what: str) -> list[ItemT]:
         self.expect("{")
-        items = self.until("}", item)
+        items = self.until("}", item, most, what)
         self.expect("}")
         return items
 
@@ -82,8 +100,10 @@ class _Reader:
         return self.fault(f"expected {wanted}, and found {found}")
 
     def fault(self, message: str) -> InvalidInputError:
-        line = self._text.count("\n", 0, self._match.start() if self._match else None) + 1
-        return _invalid(f"line {line}: {message}")
+        return _invalid(f"line {self._line()}: {message}")
+
+    def _line(self) -> int:
+        return self._text.count("\n", 0, self._match.start() if self._match else None) + 1
 
 
 def parse_nfg(text: str) -> MatrixGame:
@@ -103,7 +123,7 @@ def _read_header(reader: _Reader) -> None:
     reader.expect("1")
     reader.expect("R", "D")
     reader.string()
-    players = len(reader.braced(reader.string))
+    players = len(reader.braced(reader.string, 2, "players"))
     if players != 2:
         raise _invalid(f"only games of two players are supported, and this one has {players}")
 
@@ -112,7 +132,8 @@ def _read_actions(reader: _Reader) -> list[tuple[int, list[str] | None]]:
     """Each player's number of actions, with their labels if the file has them."""
 
     def of_one_player() -> tuple[int, list[str] | None]:
-        labels = reader.braced(reader.string) if reader.next == "{" else None
+        has_labels = reader.next == "{"
+        labels = reader.braced(reader.label, limits.ACTIONS, "actions") if has_labels else None
         count = reader.whole_number() if labels is None else len(labels)
         if count > limits.ACTIONS:
             message = f"a player has {count:,} actions, and the limit is {limits.ACTIONS}"
@@ -121,7 +142,7 @@ def _read_actions(reader: _Reader) -> list[tuple[int, list[str] | None]]:
             raise _invalid("a player has no actions")
         return count, labels
 
-    actions = reader.braced(of_one_player)
+    actions = reader.braced(of_one_player, 2, "players")
     if len(actions) != 2:
         raise _invalid(f"the game names two players, but lists actions for {len(actions)}")
     return actions
@@ -133,7 +154,8 @@ def _read_payoffs(reader: _Reader, rows: int, cols: int) -> list[Pair]:
 
 
 def _read_outcomes(reader: _Reader, rows: int, cols: int) -> list[Pair]:
-    outcomes = [(0.0, 0.0), *reader.braced(lambda: _read_outcome(reader))]
+    most = 2 * rows * cols + _SPARE_OUTCOMES
+    outcomes = [(0.0, 0.0), *reader.braced(lambda: _read_outcome(reader), most, "outcomes")]
     size = f"{rows}×{cols}"
     numbers = _read_the_rest(reader, reader.whole_number, rows * cols, size, "outcome numbers")
     if max(numbers) >= len(outcomes):
@@ -144,7 +166,7 @@ def _read_outcomes(reader: _Reader, rows: int, cols: int) -> list[Pair]:
 def _read_outcome(reader: _Reader) -> Pair:
     reader.expect("{")
     reader.string()
-    payoffs = reader.until("}", reader.payoff)
+    payoffs = reader.until("}", reader.payoff, 2, "payoffs in an outcome")
     if len(payoffs) != 2:
         raise reader.fault(f"wrong number of payoffs: an outcome needs 2, not {len(payoffs)}")
     reader.expect("}")
@@ -154,7 +176,7 @@ def _read_outcome(reader: _Reader) -> Pair:
 def _read_the_rest[ItemT](
     reader: _Reader, item: Callable[[], ItemT], needed: int, size: str, what: str
 ) -> list[ItemT]:
-    items = reader.until("", item)
+    items = reader.until("", item, needed, what)
     if len(items) != needed:
         raise _invalid(
             f"wrong number of {what}: a {size} game needs {needed:,}, and this has {len(items):,}"
