@@ -114,6 +114,15 @@ tests:
           - {labels: '{alertname="NextmoveBulkProcessDying"}', value: 1}
           - {labels: '{alertname="NextmoveGpuErrors"}', value: 1}
 
+  - name: a GPU that is lost for a minute passes, but not one that stays lost after its last error
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'nextmove_gpu_lost_seconds_total{job="nextmove"}', values: 0x29 60x29 60+60x60}
+    promql_expr_test:
+      - *quiet
+      - {expr: *firing, eval_time: 120m, exp_samples: [{labels: '{alertname="NextmoveGpuLost"}', value: 1}]}
+
   - name: a rollout that never finishes
     interval: 1m
     input_series:

@@ -100,6 +100,13 @@ groups:
         annotations:
           summary: GPU calls are failing, and running on the CPU instead.
 
+      - alert: NextmoveGpuLost
+        expr: sum by (job, instance) (increase(nextmove_gpu_lost_seconds_total[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A GPU that was working has not come back, and batches run on the CPU.
+
       - alert: NextmoveMixedModels
         expr: count by (job) (count by (job, version) (nextmove_model_info)) > 1
         for: 30m

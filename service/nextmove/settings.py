@@ -10,6 +10,7 @@ from pydantic import (
     SecretStr,
     ValidationError,
     field_validator,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -22,7 +23,7 @@ Origin = Annotated[str, Field(pattern=r"^(\*|[a-z][a-z0-9+.-]*://[^/\s]+)$")]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(env_prefix=PREFIX, frozen=True)
 
     models: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
@@ -39,9 +40,17 @@ class Settings(BaseSettings):
     client_timeout: PositiveInt = 10
     keep_alive: PositiveInt = 75
     drain: NonNegativeInt = 1
+    max_connections: PositiveInt = 2048
     max_waiting: PositiveInt = 512
     max_bulk_waiting: PositiveInt = 64
+    bulk_wait: PositiveInt = 20
     max_held_mib: Annotated[int, Field(ge=64)] = 256
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_is_unset(cls, given: dict[str, object]) -> dict[str, object]:
+        """But for the keys: a secret that failed to load must not open the service to all."""
+        return {name: value for name, value in given.items() if value != "" or name == "api_keys"}
 
     @field_validator("api_keys", "cors_origins", mode="before")
     @classmethod
@@ -49,7 +58,7 @@ class Settings(BaseSettings):
         if not isinstance(value, str):
             return value
         if not (parts := value.replace(",", " ").split()):
-            raise ValueError("it is set, and lists nothing")
+            raise ValueError("it is set, and lists nothing: fill it in, or unset it")
         return parts
 
     @property

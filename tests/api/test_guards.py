@@ -1,7 +1,7 @@
 """Keys, CORS, logs, slow clients and overload, on a server whose guards are set low."""
 
 import socket
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import bentoml
 import pytest
@@ -10,7 +10,7 @@ from nextmove import limits
 from nextmove.api.http.routes import ROUTES
 from nextmove.errors import InvalidInputError
 from nextmove.settings import read_settings
-from tests.support.server import eventually, running_server
+from tests.support.server import eventually, paused, running_server
 from tests.support.sockets import connect, head, post, read_response, read_until_closed
 
 KEY, OTHER_KEY = "first-test-key", "second-test-key"
@@ -37,15 +37,6 @@ def guarded():
 
 def predict(server, path="/predict-move", **options):
     return server.http.post(path, headers={"x-api-key": KEY}, **(options or {"json": {}}))
-
-
-@contextmanager
-def paused(process):
-    process.suspend()
-    try:
-        yield
-    finally:
-        process.resume()
 
 
 def arriving_together(server, requests):
@@ -195,9 +186,22 @@ def test_none_of_that_was_logged_as_an_error(guarded):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("WORKERS", "0"), ("DEVICE", "gpu"), ("API_KEYS", " , "), ("CORS_ORIGINS", f"{ORIGIN}/")],
+    [
+        ("WORKERS", "0"),
+        ("DEVICE", "gpu"),
+        ("API_KEYS", " , "),
+        ("API_KEYS", ""),
+        ("CORS_ORIGINS", f"{ORIGIN}/"),
+    ],
 )
 def test_a_bad_setting_is_named(monkeypatch, name, value):
     monkeypatch.setenv(f"NEXTMOVE_{name}", value)
     with pytest.raises(InvalidInputError, match=f"^NEXTMOVE_{name}: "):
         read_settings()
+
+
+def test_any_other_empty_setting_is_unset(monkeypatch):
+    expected = read_settings()
+    for name in ("WORKERS", "MODELS", "CORS_ORIGINS"):
+        monkeypatch.setenv(f"NEXTMOVE_{name}", "")
+    assert read_settings() == expected

@@ -1,5 +1,6 @@
 """Starting, stopping and killing the service's processes."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -20,10 +21,12 @@ def bundle(tmp_path):
     return shutil.copytree(SHIPPED, tmp_path / "bundle")
 
 
-def failure_to_start(*arguments, port=None):
+def failure_to_start(*arguments, port=None, before=()):
     command = [*NEXTMOVE, "serve", "--port", str(port or free_port()), *arguments]
     hidden_gpu = ["env", "CUDA_VISIBLE_DEVICES="]
-    attempt = subprocess.run([*hidden_gpu, *command], capture_output=True, text=True, timeout=240)
+    attempt = subprocess.run(
+        [*hidden_gpu, *before, *command], capture_output=True, text=True, timeout=240
+    )
     assert attempt.returncode == 1
     assert "Traceback" not in attempt.stderr
     return attempt.stderr
@@ -46,6 +49,17 @@ def test_cuda_that_does_not_load_is_refused_at_start():
 def test_a_port_in_use_is_refused_at_start():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "error: can't listen on" in failure_to_start(port=taken.getsockname()[1])
+
+
+def test_an_empty_list_of_keys_is_refused_at_start():
+    said = failure_to_start(before=["NEXTMOVE_API_KEYS="])
+    assert "error: NEXTMOVE_API_KEYS: " in said
+
+
+@pytest.mark.parametrize("option", ["-v", "-d"])
+def test_too_little_memory_is_refused_at_start(option):
+    said = failure_to_start(before=["sh", "-c", f'ulimit {option} 307200 && exec "$@"', "sh"])
+    assert f"error: `ulimit {option}` allows 300 MiB, and the service needs at least" in said
 
 
 def test_killed_processes_come_back_with_the_same_models_and_counts(bundle, predictor):
@@ -80,12 +94,14 @@ def test_killed_processes_come_back_with_the_same_models_and_counts(bundle, pred
 
 
 def test_a_killed_bulk_process_is_replaced_and_sigterm_finishes_what_is_in_flight():
-    with running_server() as server, connect(server) as doomed, connect(server) as waiting:
+    patient = {"NEXTMOVE_CLIENT_TIMEOUT": "240", "NEXTMOVE_BULK_WAIT": "240"}
+    started = running_server(env=patient | {"NEXTMOVE_THREADS": "2"})
+    with started as server, connect(server) as doomed, connect(server) as waiting:
         (worker,) = server.workers()
         (bulk,) = worker.children()
         bulk.suspend()
         doomed.sendall(post("/predict-move/batch", LARGE_BATCH))
-        eventually(lambda: worker.num_threads() > 2 and server.is_ready())
+        assert server.is_ready()
         bulk.kill()
         status, headers, _ = read_response(doomed)
         assert (status, headers["retry-after"]) == (503, "1")
@@ -93,7 +109,8 @@ def test_a_killed_bulk_process_is_replaced_and_sigterm_finishes_what_is_in_fligh
         assert server.metric("nextmove_bulk_restarts_total") == 1
 
         (bulk,) = worker.children()
-        assert bulk.nice() > worker.nice()
+        assert bulk.num_threads() > 1
+        assert {os.getpriority(os.PRIO_PROCESS, thread.id) for thread in bulk.threads()} == {19}
         bulk.suspend()
         waiting.sendall(post("/predict-move/batch", LARGE_BATCH))
         half_sent, request = connect(server), post("/predict-move", {"seed": 1})
@@ -101,6 +118,8 @@ def test_a_killed_bulk_process_is_replaced_and_sigterm_finishes_what_is_in_fligh
         assert server.is_ready()
         server.process.terminate()
         eventually(lambda: all(each.status != "LISTEN" for each in worker.net_connections()))
+        with pytest.raises(ConnectionRefusedError):  # And not accepted, to wait in vain.
+            connect(server)
         bulk.resume()
         with half_sent:
             half_sent.sendall(request[-2:])

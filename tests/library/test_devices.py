@@ -17,10 +17,11 @@ import pytest
 from nextmove import Predictor
 from nextmove.bundles.bundle import open_bundle
 from nextmove.cli import gpu_check
-from nextmove.endpoints import ENDPOINTS
+from nextmove.endpoints import ENDPOINTS, PREDICT_DISTRIBUTION
 from nextmove.errors import DeviceError
-from nextmove.inference import gpu, sessions
+from nextmove.inference import driver, gpu, sessions
 from nextmove.inference.runtime import Runtime
+from tests.support.programs import program
 
 HEAD = '<ir_version: 9, opset_import: ["": 18, "ai.onnx.ml": 3]>'
 SIGNATURE = "graph (float[n, 4] x) => (float[n, 4] y, float[n, 4] z)"
@@ -35,24 +36,28 @@ class StandIn:
 
     def __init__(self):
         self.loads, self.calls, self.is_broken, self.error = 0, [], False, 0.0
-        self.cost = 500
+        self.timed = []
+        self.cost, self.fault = 500, "CUDA failure 2: out of memory"
 
     def open(self, model):
         if self.is_broken:
-            raise RuntimeError("CUDA failure 999")
+            raise RuntimeError(self.fault)
         self.loads += 1
         return partial(self.run, sessions.open_on_cpu(model, 1))
 
     def run(self, session, feeds):
         if self.is_broken:
-            raise RuntimeError("CUDA failure 2: out of memory")
-        self.calls.append(len(next(iter(feeds.values()))))
+            raise RuntimeError(self.fault)
+        if any(array.any() for array in feeds.values()):  # Not the trial as it loads.
+            self.calls.append(len(next(iter(feeds.values()))))
         return [output ** (1 + self.error) for output in session.run(None, feeds)]
 
     def seconds(self, run, feeds):
+        calls, self.calls = self.calls, []
         items = len(run(feeds)[0])
-        self.calls.clear()
-        return self.cost if run.func == self.run else items
+        used_device, self.calls = bool(self.calls), calls
+        self.timed += [items] * used_device
+        return self.cost if used_device else items
 
 
 @pytest.fixture
@@ -86,7 +91,7 @@ def test_single_requests_never_load_cuda(device):
 @pytest.mark.parametrize("setting", ["auto", "cuda"])
 def test_batches_go_to_the_gpu_from_the_size_at_which_it_wins(device, setting):
     graph = load(setting)
-    for items in (1, 1023, 1024, 5000):
+    for items in (1, 511, 1024, 5000):
         run(graph, items)
     assert device.calls == [1024, 5000]
     assert graph.report() == {
@@ -94,6 +99,21 @@ def test_batches_go_to_the_gpu_from_the_size_at_which_it_wins(device, setting):
         "gpu_from_values": 4096,
         "runs": {"cpu": 2, "cuda": 2},
     }
+
+
+def test_the_devices_are_timed_once_at_each_size_that_really_comes(device):
+    graph = load()
+    for items in (300, 400, 4368, 4368, 5000, 300):
+        run(graph, items)
+    assert device.timed == [300, 4368]
+
+
+def test_a_gpu_is_said_to_be_used_only_if_it_wins_at_a_size_that_a_model_sends(device):
+    predictor, game = Predictor(device="cuda"), PREDICT_DISTRIBUTION.example
+    device.cost = 50_000
+    predictor.predict_distribution_batch([game] * 10_000)
+    report = predictor.runtime.report()["oneshot"]
+    assert (report["provider"], report["runs"]["cuda"]) == (sessions.CPU, 0)
 
 
 def test_a_gpu_that_never_wins_is_not_used(device):
@@ -145,8 +165,18 @@ def test_a_failed_device_is_left_to_rest(device):
     assert (device.loads, device.calls) == (1, [])
 
 
+def test_an_error_that_breaks_the_process_is_not_tried_again_in_it(device, monkeypatch):
+    monkeypatch.setattr(gpu, "RETRY_SECONDS", 0)
+    graph = load("cuda")
+    device.is_broken, device.fault = True, "CUDA failure 700: an illegal memory access"
+    run(graph, 4000)
+    device.is_broken = False
+    run(graph, 4000)
+    assert (device.loads, device.calls, graph.gpu.state) == (1, [], "failed")
+
+
 def test_where_cuda_does_not_load_auto_falls_back_and_cuda_fails(device):
-    device.is_broken = True
+    device.is_broken, device.fault = True, "CUDA failure 999"
     graph = load("auto")
     run(graph, 5000)
     assert graph.report()["provider"] == sessions.CPU
@@ -171,6 +201,43 @@ def test_a_real_attempt_at_cuda_reports_what_happened():
     hidden = ["env", "CUDA_VISIBLE_DEVICES=", sys.executable, "-c", script]
     attempt = subprocess.run(hidden, capture_output=True, text=True)
     assert "DeviceError: CUDA can't run" in attempt.stderr
+
+
+STAND_IN_DRIVER = """
+int cuDriverGetVersion(int *version) { *version = VERSION; return 0; }
+int cuInit(int flags) { return INIT; }
+int cuDeviceGet(int *device, int place) { *device = 0; return 0; }
+int cuDeviceGetAttribute(int *value, int which, int device) {
+    *value = which == 75 ? CAPABILITY / 10 : CAPABILITY % 10;
+    return 0;
+}
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the driver is a Linux library")
+@pytest.mark.parametrize(
+    ("version", "init", "capability", "said"),
+    [
+        (12040, 0, 90, "too old: it supports CUDA 12.4, and this needs CUDA 13, .* driver 580"),
+        (13000, 0, 70, "GPU is too old: its compute capability is 7.0, and this needs 7.5"),
+        (13000, 100, 90, "sees no GPU"),
+        (13000, 803, 90, "cuInit gave CUDA error 803"),
+        (13000, 0, 75, "^$"),
+    ],
+)
+def test_a_driver_or_gpu_that_will_not_do_is_named(tmp_path, version, init, capability, said):
+    values = [f"-DVERSION={version}", f"-DINIT={init}", f"-DCAPABILITY={capability}"]
+    build = [program("cc"), "-shared", *values, "-o", tmp_path / "libcuda.so.1", "-xc", "-"]
+    subprocess.run(build, input=STAND_IN_DRIVER, text=True, check=True)
+    script = "from nextmove.inference.driver import check_driver; check_driver()"
+    command = ["env", f"LD_LIBRARY_PATH={tmp_path}", sys.executable, "-c", script]
+    assert re.search(said, subprocess.run(command, capture_output=True, text=True).stderr)
+
+
+def test_the_least_cuda_is_what_onnx_runtime_was_built_for():
+    if not onnxruntime.cuda_version:
+        pytest.skip("this build of ONNX Runtime has no CUDA provider")
+    assert onnxruntime.cuda_version.startswith(f"{driver.LEAST_CUDA}.")
 
 
 def test_an_unknown_device_is_refused():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from prometheus_client import Histogram
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from nextmove.api.adapter.uvicorn_hooks import Connection
+from nextmove.api.adapter.uvicorn_hooks import UvicornConnection
 from nextmove.api.monitoring.prometheus_hooks import observe_all
 from nextmove.inference.onnxruntime_hooks import direct_run
 from nextmove.inference.sessions import open_on_cpu
@@ -23,19 +23,12 @@ def test_a_direct_run_is_the_sessions_own():
     np.testing.assert_array_equal(direct_run(session)(feeds), session.run(None, feeds))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "connection_made",
-        "connection_lost",
-        "data_received",
-        "_start_asgi_task",
-        "on_response_complete",
-    ],
-)
-def test_uvicorn_still_has_each_method_that_the_connection_replaces(name):
-    ours, theirs = (inspect.signature(getattr(c, name)) for c in (Connection, HttpToolsProtocol))
+@pytest.mark.parametrize("name", ["retire", "shutdown"])
+def test_uvicorn_still_drains_its_connections_as_ours_expects(name):
+    classes = (UvicornConnection, HttpToolsProtocol)
+    ours, theirs = (inspect.signature(getattr(each, name)) for each in classes)
     assert list(ours.parameters) == list(theirs.parameters)
+    assert f"connection.{name}(" in inspect.getsource(uvicorn.Server.shutdown)
 
 
 def test_our_options_reach_uvicorn(server):

@@ -1,6 +1,7 @@
 import pytest
 
-from nextmove.resources import allowed_cpus, default_workers
+from nextmove.errors import NextmoveError
+from nextmove.resources import allowed_cpus, check_memory, default_workers
 
 
 @pytest.mark.parametrize(
@@ -23,3 +24,10 @@ def test_workers_follow_the_containers_limits(tmp_path, monkeypatch, files, cpus
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
     assert (allowed_cpus(tmp_path), default_workers(tmp_path)) == (cpus, workers)
+
+
+def test_more_workers_than_the_containers_memory_can_hold_are_refused(tmp_path):
+    (tmp_path / "memory.max").write_text(f"{512 << 20}\n")
+    check_memory(1, tmp_path)
+    with pytest.raises(NextmoveError, match=r"WORKERS=2, the container allows 512 MiB, .* 700 MiB"):
+        check_memory(2, tmp_path)

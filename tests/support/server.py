@@ -31,8 +31,11 @@ class Server:
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
+    def supervisor(self):
+        return psutil.Process(self.process.pid)
+
     def workers(self):
-        children = psutil.Process(self.process.pid).children()
+        children = self.supervisor().children()
         return [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
 
     def log(self):
@@ -68,6 +71,16 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
         time.sleep(0.05)
     return value
+
+
+@contextmanager
+def paused(process):
+    process.suspend()
+    try:
+        yield
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            process.resume()
 
 
 @contextmanager

@@ -8,14 +8,12 @@ from pathlib import Path
 import orjson
 
 from nextmove.api.http.openapi import openapi_document
+from nextmove.api.http.replies import JSON, Headers
 from nextmove.api.monitoring import metrics
 from nextmove.api.workers.worker import Worker
 from nextmove.settings import Settings
 
-Headers = list[tuple[bytes, bytes]]
-
-JSON = (b"content-type", b"application/json")
-
+_OK = b'{"status":"ok"}'
 _HERE = Path(__file__).parent
 _TYPES = mimetypes.MimeTypes()  # Python's own table: a system's may call scripts plain text.
 _FILE_HEADERS = [
@@ -34,18 +32,24 @@ class Page:
     headers: Headers
 
 
-def pages_of(worker: Worker, settings: Settings) -> dict[str, Page]:
-    """Every GET route, by its path."""
+def pages_of(worker: Worker, settings: Settings, client_schema: object) -> dict[str, Page]:
+    """Every GET route, by its path. BentoML's client learns the routes from `client_schema`."""
     files = (file for file in _HERE.glob("page/*") if file.is_file() and file.suffix != ".py")
     pages = {"/" if f.name == "index.html" else f"/page/{f.name}": _file(f) for f in files}
-    # A worker takes its first connection once it is warm, so to answer at all is to be ready.
-    pages["/livez"] = pages["/readyz"] = _fixed(b'{"status":"ok"}', [JSON])
+    pages["/livez"] = _fixed(_OK, [JSON])
+    pages["/readyz"] = Page(lambda: _readiness(worker), [JSON])
+    pages["/schema.json"] = _fixed(orjson.dumps(client_schema), [JSON])
     pages |= {f"/{name}": pages.pop(f"/page/{name}.html") for name in ("docs", "about")}
     pages["/docs.json"] = _fixed(orjson.dumps(openapi_document(bool(settings.api_keys))), [JSON])
     pages["/model"] = Page(lambda: orjson.dumps(worker.describe()), [JSON])
     if settings.monitoring:
         pages["/metrics"] = Page(lambda: _scrape(worker), [(b"content-type", metrics.CONTENT_TYPE)])
     return pages
+
+
+def _readiness(worker: Worker) -> bytes:
+    worker.check_ready()
+    return _OK
 
 
 def _scrape(worker: Worker) -> bytes:

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import bentoml
 from pydantic import create_model
-from starlette.types import ASGIApp
 
-from nextmove.api.adapter.bentoml_hooks import tune_circus, wrapped_service
-from nextmove.api.adapter.uvicorn_hooks import tune_uvicorn
+from nextmove.api.adapter.bentoml_hooks import hooked_service, tune_circus
 from nextmove.api.http.routes import ROUTES, Route
 from nextmove.api.monitoring.logs import configure_logs
 from nextmove.api.workers import supervisor
@@ -27,12 +25,13 @@ def _worker() -> Worker:
     return Worker(settings)
 
 
-def _front_door(bentoml_app: ASGIApp) -> ASGIApp:
-    from nextmove.api.front_door import create_app
+def _open_front_door(service: bentoml.Service) -> None:
+    """BentoML's own app is left to start and stop the worker, and sees no request."""
+    from nextmove.api.adapter.uvicorn_hooks import tune_uvicorn
+    from nextmove.api.front_door import FrontDoor
 
     configure_logs()
-    tune_uvicorn(settings)
-    return create_app(_worker(), settings, bentoml_app)
+    tune_uvicorn(FrontDoor(_worker(), settings, service.schema()), settings)
 
 
 class NextMove:
@@ -40,8 +39,8 @@ class NextMove:
 
     @bentoml.on_deployment
     def prepare() -> None:
-        supervisor.prepare(settings)
-        tune_circus()
+        scratch = supervisor.prepare(settings)
+        tune_circus(scratch.metrics, scratch.restore)
 
     @bentoml.on_startup
     async def start(self) -> None:
@@ -56,7 +55,7 @@ def _api_method(route: Route) -> Any:
     """BentoML's clients learn the routes from these methods."""
 
     def method(self: NextMove, **fields: Any) -> dict[str, Any]:
-        answer = getattr(_worker().engine.predictor, route.name)(**fields)
+        answer = getattr(_worker().predictor, route.name)(**fields)
         return {"items": answer} if route.is_batch else answer
 
     method.__name__, method.__doc__ = route.name, route.summary
@@ -71,7 +70,7 @@ for _route in ROUTES.values():
 
 service = bentoml.service(
     name="nextmove",
-    service_class=wrapped_service(_front_door),
+    service_class=hooked_service(_open_front_door),
     workers=settings.workers,
     http={"host": "127.0.0.1"},
     metrics={"enabled": False},

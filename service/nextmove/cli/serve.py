@@ -45,10 +45,10 @@ def serve(
         if value is not None:  # The workers are new processes, which read the environment.
             os.environ[f"NEXTMOVE_{name}"] = str(value)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Until the supervisor handles it.
-    # Each instance needs its own folder for metrics, and nothing should be left in the user's home.
+    # BentoML would otherwise leave a folder in the user's home.
     with tempfile.TemporaryDirectory(prefix="nextmove-") as home:
         os.environ["BENTOML_HOME"] = home
-        _run_service(address, port, home)
+        _run_service(address, port)
 
 
 @commands.command()
@@ -67,16 +67,23 @@ def check_gpu(
         raise typer.Exit(1)
 
 
-def _run_service(address: str, port: int, home: str) -> None:
+def _run_service(address: str, port: int) -> None:
+    from nextmove.resources import check_memory
+    from nextmove.settings import read_settings
+
+    check_memory(read_settings().workers)  # Before the imports, which would be the first to abort.
+
     from nextmove.api.monitoring.logs import configure_logs
     from nextmove.api.service import service, settings
+    from nextmove.bundles.bundle import SHIPPED
 
     configure_logs()
     log.info("starting on http://%s:%d", f"[{address}]" if ":" in address else address, port)
     if not settings.api_keys and not ipaddress.ip_address(address).is_loopback:
         log.warning("other machines can call this service, and NEXTMOVE_API_KEYS is not set")
-    # Workers import from their working folder first, where a user's numpy.py could stand.
-    service.working_dir = home
+    # Workers import from their working folder first. This one holds no user's numpy.py, and no
+    # cleaner removes it.
+    service.working_dir = str(SHIPPED)
     service.serve_http(host=address, port=port)
 
 

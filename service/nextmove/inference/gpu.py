@@ -2,8 +2,12 @@
 
 import logging
 import math
+import re
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -14,11 +18,15 @@ from nextmove.inference.sessions import Feeds, Run
 SMALLEST_BATCH = 256
 """Items: more than any single request makes. Below it the GPU is not asked, nor even loaded."""
 CHUNK_VALUES = 1 << 20
-"""Input values in one call. It halves after an error, which may have been a lack of memory."""
+"""Input values in one call. It halves each time that the device runs out of memory."""
 RETRY_SECONDS = 60
 
-_PROBE_ITEMS = tuple(SMALLEST_BATCH * 4**step for step in range(4))
+GpuState = Literal["unused", "working", "resting", "failed"]
+"""`resting` is tried again in this process. After `failed`, only a new process can use CUDA."""
+
 _CLEAR_WIN = 1.2
+# Most other errors leave the process's CUDA context broken for good.
+_OUT_OF_MEMORY = re.compile(r"out of memory|failed to allocate|alloc(ation)?_failed", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -31,14 +39,14 @@ class GpuGraph:
         self._run: Run | None = None
         self._chunk_values = CHUNK_VALUES
         self._load_at = 0.0
-        self.wins_from = math.inf
+        self._wins: dict[int, bool] = {}
+        """Whether the GPU is clearly faster, for each power of two in which a call has come."""
+        self.wins_from: int | None = None
+        """The smallest call at which it has been."""
+        self.state: GpuState = "unused"
         self.reason = "no large batch has come yet"
         """Why batches run on the CPU, while they do."""
         self.errors = 0
-
-    @property
-    def is_loaded(self) -> bool:
-        return self._run is not None
 
     def load(self) -> None:
         """Raises DeviceError if CUDA can't be loaded. A graph that it can't run is no error."""
@@ -48,50 +56,57 @@ class GpuGraph:
             return
         try:
             run = sessions.open_on_cuda(self._model)
-            self.wins_from = self._measure_break_even(run)
+            run(self._blank(SMALLEST_BATCH))
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            self.reason = str(error)
+            self._set_aside(str(error))
             raise DeviceError(f"CUDA can't run {self._name}: {error}") from error
-        self._run = run if self.wins_from < math.inf else None
-        self.reason = "" if self._run else "the CPU was as fast at every size tried"
+        self._run, self.state, self.reason = run, "working", ""
 
     def load_if_due(self) -> None:
         """Try CUDA for the first time, or again once the pause after an error is over."""
         if time.monotonic() >= self._load_at:
-            try:
+            with suppress(DeviceError):
                 self.load()
-            except DeviceError:
-                if self.errors:  # It has worked before, so it may again.
-                    self._load_at = time.monotonic() + RETRY_SECONDS
 
     def run(self, feeds: Feeds) -> list[np.ndarray] | None:
         """Every output, or None where the CPU should answer."""
         self.load_if_due()
-        run = self._run
-        if run is None or _values(feeds) < self.wins_from:
+        if self._run is None:
             return None
+        run = partial(_in_chunks, self._run, self._chunk_values)
         try:
-            parts = [run(chunk) for chunk in _chunks(feeds, self._chunk_values)]
+            return run(feeds) if self._is_faster(run, feeds) else None
         except Exception as error:
-            self._set_aside(error)
+            self.errors += 1
+            self._chunk_values //= 2
+            self._set_aside(f"the device failed: {error}")
+            until = f"for {RETRY_SECONDS} s" if self.state == "resting" else "in this process"
+            log.warning("%s runs on the CPU %s: %s", self._name, until, self.reason)
             return None
-        return parts[0] if len(parts) == 1 else list(map(np.concatenate, zip(*parts, strict=True)))
 
-    def _set_aside(self, error: Exception) -> None:
-        self.errors += 1
-        self.reason = f"the device failed: {error}"
-        self._run = None
-        self._chunk_values = max(self._chunk_values // 2, int(self.wins_from))
-        self._load_at = time.monotonic() + RETRY_SECONDS
-        log.warning("%s runs on the CPU for %d s: %s", self._name, RETRY_SECONDS, self.reason)
+    def _set_aside(self, reason: str) -> None:
+        self._run, self.reason = None, reason
+        self._chunk_values = max(self._chunk_values, self.wins_from or 1)
+        if _OUT_OF_MEMORY.search(reason):
+            self.state, self._load_at = "resting", time.monotonic() + RETRY_SECONDS
+        else:
+            self.state, self._load_at = "failed", math.inf
 
-    def _measure_break_even(self, run: Run) -> float:
-        """The smallest size tried at which the GPU is clearly faster, transfers included."""
-        for items in _PROBE_ITEMS:
-            feeds = self._blank(items)
-            if _seconds(run, feeds) * _CLEAR_WIN < _seconds(self._on_cpu, feeds):
-                return _values(feeds)
-        return math.inf
+    def _is_faster(self, run: Run, feeds: Feeds) -> bool:
+        """Timed on real calls, transfers included: only a model knows which sizes it will send."""
+        values = _values(feeds)
+        power = values.bit_length()
+        if power not in self._wins:
+            self._wins[power] = _seconds(run, feeds) * _CLEAR_WIN < _seconds(self._on_cpu, feeds)
+            if self._wins[power]:
+                self.wins_from = min(values, self.wins_from or values)
+            self.reason = "" if self.wins_from else "the CPU was as fast at every size tried"
+        return self._wins[power]
+
+
+def _in_chunks(run: Run, most_values: int, feeds: Feeds) -> list[np.ndarray]:
+    parts = [run(chunk) for chunk in _chunks(feeds, most_values)]
+    return parts[0] if len(parts) == 1 else list(map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _values(feeds: Feeds) -> int:

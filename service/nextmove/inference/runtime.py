@@ -6,7 +6,7 @@ from typing import Literal, NotRequired, TypedDict, get_args
 import numpy as np
 
 from nextmove.errors import DeviceError, InvalidInputError
-from nextmove.inference.gpu import SMALLEST_BATCH, GpuGraph
+from nextmove.inference.gpu import SMALLEST_BATCH, GpuGraph, GpuState
 from nextmove.inference.onnxruntime_hooks import direct_run
 from nextmove.inference.sessions import CPU, CUDA, Feeds, open_on_cpu
 
@@ -48,13 +48,15 @@ class Graph:
 
     def report(self) -> GraphReport:
         runs = {"cpu": self.cpu_runs, "cuda": self.cuda_runs}
-        if self.gpu and self.gpu.is_loaded:
-            return {"provider": CUDA, "gpu_from_values": int(self.gpu.wins_from), "runs": runs}
-        reason = self.gpu.reason if self.gpu else "the device setting is cpu"
-        return {"provider": CPU, "reason": reason, "runs": runs}
+        if not self.gpu or self.gpu.reason:
+            reason = self.gpu.reason if self.gpu else "the device setting is cpu"
+            return {"provider": CPU, "reason": reason, "runs": runs}
+        if self.gpu.wins_from is None:
+            return {"provider": CUDA, "runs": runs}
+        return {"provider": CUDA, "gpu_from_values": self.gpu.wins_from, "runs": runs}
 
     def _blank(self, items: int) -> Feeds:
-        """Inputs of the right shape, for timing."""
+        """Inputs of the right shape, for a trial."""
         return {
             spec.name: np.zeros(
                 (items, *(n if isinstance(n, int) else _TYPICAL_ACTIONS for n in spec.shape[1:])),
@@ -75,6 +77,7 @@ class Runtime:
         self._device = device
         self._threads = threads or 1
         self.graphs: dict[str, Graph] = {}
+        self._counted = [0, 0, 0]
 
     def load(self, name: str, model: bytes) -> Graph:
         """Open `model`, which reports and metrics will call `name`."""
@@ -92,3 +95,16 @@ class Runtime:
 
     def report(self) -> dict[str, GraphReport]:
         return {name: graph.report() for name, graph in self.graphs.items()}
+
+    def gpu_states(self) -> dict[str, GpuState]:
+        return {name: graph.gpu.state for name, graph in self.graphs.items() if graph.gpu}
+
+    def new_runs(self) -> list[int]:
+        """Calls on the CPU, calls on CUDA and device errors, since this was last asked."""
+        graphs, before = self.graphs.values(), self._counted
+        self._counted = [
+            sum(graph.cpu_runs for graph in graphs),
+            sum(graph.cuda_runs for graph in graphs),
+            sum(graph.gpu.errors for graph in graphs if graph.gpu),
+        ]
+        return [now - then for now, then in zip(self._counted, before, strict=True)]

@@ -1,7 +1,5 @@
 """Opening an ONNX Runtime session on the CPU or on CUDA."""
 
-import ctypes
-import sys
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -9,6 +7,7 @@ import numpy as np
 import onnxruntime
 
 from nextmove.errors import DeviceError
+from nextmove.inference.driver import check_driver
 
 CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
@@ -34,11 +33,11 @@ def open_on_cuda(model: bytes) -> Run:
     _load_cuda_libraries()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model, options, [(CUDA, _CUDA_OPTIONS), CPU])
+    providers = [(CUDA, _CUDA_OPTIONS), CPU]
+    session = onnxruntime.InferenceSession(model, options, providers, enable_fallback=False)
     # ONNX Runtime lists CUDA as available, and falls back without raising, where it can't load.
     if CUDA not in session.get_providers():
         raise DeviceError("ONNX Runtime could not load CUDA: install the gpu extra")
-    session.disable_fallback()
     return partial(session.run, None)
 
 
@@ -53,8 +52,5 @@ def needs_cpu(model: bytes) -> bool:
 
 @cache
 def _load_cuda_libraries() -> None:
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        raise DeviceError("no NVIDIA driver was found") from None
+    check_driver()
     onnxruntime.preload_dlls()

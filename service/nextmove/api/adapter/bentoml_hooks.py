@@ -1,25 +1,47 @@
-"""What BentoML has no option for: a layer outside all of its own, and the supervisor's settings."""
+"""What BentoML has no option for: a worker's server, and the supervisor's settings."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import bentoml
 from bentoml._internal.utils import circus
 from starlette.types import ASGIApp
 
 
-def wrapped_service(wrap: Callable[[ASGIApp], ASGIApp]) -> type[bentoml.Service]:
-    """A `service_class` whose workers serve `wrap(BentoML's own app)`."""
+def hooked_service(before_serving: Callable[[bentoml.Service], None]) -> type[bentoml.Service]:
+    """A `service_class` whose workers call `before_serving` just before they start uvicorn."""
 
-    class WrappedService(bentoml.Service):
+    class HookedService(bentoml.Service):
         def to_asgi(self, is_main: bool = True) -> ASGIApp:
-            return wrap(super().to_asgi(is_main))
+            app = super().to_asgi(is_main)
+            before_serving(self)
+            return app
 
-    return WrappedService
+    return HookedService
 
 
-def tune_circus() -> None:
-    """BentoML has it look for dead workers only every ten seconds, and take commands on a port
-    that any local user can reach. It creates the arbiter next, and passes on no options."""
-    options = {"check_delay": 1, "endpoint": "inproc://in", "pubsub_endpoint": "inproc://out"}
-    create = circus.Arbiter
-    circus.Arbiter = lambda watchers, **given: create(watchers, **given | options)  # type: ignore[assignment,misc]
+def tune_circus(metrics_folder: Path, each_second: Callable[[], None]) -> None:
+    """BentoML creates the arbiter, which supervises the workers, next. It passes on no options."""
+
+    class Arbiter(circus.Arbiter):
+        def __init__(self, watchers: list[Any], **given: Any) -> None:
+            for watcher in watchers:  # BentoML's folder is shared by all of a user's instances.
+                watcher.env["PROMETHEUS_MULTIPROC_DIR"] = str(metrics_folder)
+            # It would look for dead workers only every ten seconds, and take commands on a port
+            # that any local user can reach.
+            ours = {"check_delay": 1, "endpoint": "inproc://in", "pubsub_endpoint": "inproc://out"}
+            super().__init__(watchers, **given | ours)
+
+        def manage_watchers(self) -> Any:
+            each_second()
+            return super().manage_watchers()
+
+        def stop(self) -> Any:
+            if self._exclusive_running_command:  # The signal would be refused, and forgotten.
+                return self.loop.call_later(0.05, self.stop)
+            # While this copy of the socket is open, the kernel accepts what no worker will answer.
+            self.sockets.close_all()
+            return super().stop()
+
+    circus.Arbiter = Arbiter  # type: ignore[misc]

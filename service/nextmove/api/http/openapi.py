@@ -22,6 +22,7 @@ _ERRORS = {
     "404": "The bundle has no model for this endpoint.",
     "408": "The request came too slowly.",
     "413": "The request is past a limit.",
+    "415": "The body is compressed, or is not in UTF-8.",
     "422": "The request is invalid.",
     "503": "The service is overloaded. Try again after `Retry-After` seconds.",
 }

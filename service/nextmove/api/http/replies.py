@@ -9,6 +9,9 @@ from pydantic import Field
 from nextmove.errors import BundleError, NextmoveError, NotJsonError, TooLargeError
 
 Reply = tuple[int, bytes]
+Headers = list[tuple[bytes, bytes]]
+
+JSON = (b"content-type", b"application/json")
 
 log = logging.getLogger(__name__)
 
@@ -29,17 +32,36 @@ class OverloadedError(NextmoveError):
     code = "overloaded"
 
 
-class ClientGoneError(NextmoveError):
-    """The connection closed before the answer."""
+class NotHttpError(NextmoveError):
+    """What was sent does not parse as a request."""
 
-    code = "client_gone"
+    code = "not_http"
+
+
+class UnauthorizedError(NextmoveError):
+    """The service has keys, and none of them was sent."""
+
+    code = "unauthorized"
+
+
+class EncodingError(NextmoveError):
+    """A body that would have to be decoded before it could be JSON."""
+
+    code = "bad_encoding"
+
+
+class HeadTooLargeError(TooLargeError):
+    """Headers past one of the stated limits."""
 
 
 _STATUSES: dict[type[NextmoveError], int] = {
+    NotHttpError: 400,
     NotJsonError: 400,
+    UnauthorizedError: 401,
     BundleError: 404,
     TooLargeError: 413,
-    ClientGoneError: 499,  # Only ever counted, as in nginx.
+    EncodingError: 415,
+    HeadTooLargeError: 431,
     OverloadedError: 503,
 }
 
@@ -52,6 +74,9 @@ def error_reply(status: int, code: str, message: str, field: str | None = None) 
 
 def refusal(error: Exception) -> Reply:
     """The reply for `error`. One that was not raised on purpose is logged, and becomes a 500."""
+    if isinstance(error, MemoryError):
+        log.warning("a request ran out of memory")
+        error = OverloadedError("the service ran out of memory: try again, or with fewer items")
     if not isinstance(error, NextmoveError):
         log.error("a request failed unexpectedly", exc_info=error)
         return error_reply(500, "internal", "the service failed: its log says where")

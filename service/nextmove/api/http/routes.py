@@ -5,6 +5,7 @@ from typing import Any
 
 from nextmove import limits
 from nextmove.endpoints import ENDPOINTS, Endpoint
+from nextmove.errors import TooLargeError
 from nextmove.validation.validator import Validator
 
 
@@ -27,6 +28,12 @@ class Route:
     @property
     def example(self) -> dict[str, Any]:
         return {"items": [self.endpoint.example]} if self.is_batch else self.endpoint.example
+
+    def check_size(self, size: int) -> None:
+        """Raises if a body of `size` bytes is too large."""
+        if size > self.max_bytes:
+            limit = self.max_bytes // limits.MIB
+            raise TooLargeError(f"the body is larger than the limit of {limit} MiB")
 
 
 def _twins(endpoint: Endpoint) -> tuple[Route, Route]:

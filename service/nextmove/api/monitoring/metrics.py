@@ -34,6 +34,7 @@ MODEL_INFO = Gauge(
 )
 MODEL_RUNS = Counter("nextmove_model_runs", "Calls of a graph, by what ran it.", ["device"])
 DEVICE_ERRORS = Counter("nextmove_device_errors", "GPU calls that failed and ran on the CPU.")
+GPU_LOST = Counter("nextmove_gpu_lost_seconds", "Time without a GPU that had been working.")
 
 PREDICTIONS = Counter("nextmove_predictions", "Answers, each item counted.", ["endpoint"])
 OUTSIDE_TRAINING = Counter(
@@ -54,7 +55,7 @@ LIVE_LOG_LOSS = Counter("nextmove_live_log_loss", "Their log loss, summed.", ["p
 
 
 def exposition() -> bytes:
-    """Every process's figures, which meet in a folder that BentoML provides."""
+    """Every process's figures, which meet in a folder that the supervisor provides."""
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return generate_latest(REGISTRY)
     registry = CollectorRegistry()

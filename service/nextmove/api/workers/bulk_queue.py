@@ -2,127 +2,157 @@
 
 import asyncio
 import logging
-import os
-import subprocess
-import sys
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
+import math
+from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any, cast
+from dataclasses import dataclass, field
+from time import monotonic
 
-from starlette.types import Receive
-
-from nextmove.api.http.replies import ClientGoneError, OverloadedError, Reply
-from nextmove.api.workers import bulk_process
-from nextmove.api.workers.bulk_process import read_message, write_message
+from nextmove.api.http.replies import OverloadedError, refusal
+from nextmove.api.monitoring import metrics
+from nextmove.api.monitoring.findings import Findings
+from nextmove.api.workers.bulk_handle import BulkProcess
+from nextmove.api.workers.gathering import Deliver
+from nextmove.api.workers.gpu_watch import GpuWatch
 from nextmove.errors import NextmoveError
+from nextmove.settings import Settings
 
-LONGEST_WAIT = 20
-"""Seconds in the queue, after which a request is refused instead of being started."""
 LONGEST_JOB = 300
 """Seconds, after which the process is taken to be stuck."""
+GRACE = 2
+"""Seconds for which a job runs on once its client has gone: to stop it takes a new process."""
+
+_PAUSE_AFTER_A_FAULT = 3
+_WAITED_TOO_LONG = refusal(
+    OverloadedError("large requests are waiting too long: try again shortly")
+)
+
+Observer = Callable[[str, Findings, list[int]], None]
 
 log = logging.getLogger(__name__)
 
 
-class BulkProcess:
-    """A handle on one such process. Its methods block."""
+@dataclass(eq=False)
+class Job:
+    path: str
+    parts: list[bytes]
+    deliver: Deliver
+    queue: list[Job]
+    deadline: float
+    """For starting it, and then for finishing it."""
+    is_abandoned: bool = field(default=False, init=False)
 
-    def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", bulk_process.__name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # A bento installs nothing.
-        )
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
-        self.graphs: dict[str, Any] = {}
-        """What the process last said of its devices."""
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def wait_until_warm(self) -> None:
-        """Raises the reason if the models can't be loaded."""
-        try:
-            head, _ = read_message(self._replies)
-        except EOFError:
-            head = {"error": "the models failed to load: the log above says why"}
-        if "error" in head:
-            raise NextmoveError(head["error"])
-        self.graphs = head["graphs"]
-
-    def exchange(self, path: str, chunks: list[bytes]) -> Reply:
-        """Send one request's body, emptying `chunks`, and wait for its reply."""
-        watchdog = threading.Timer(LONGEST_JOB, self._process.kill)
-        watchdog.start()
-        try:
-            write_message(self._requests, {"path": path}, chunks)
-            chunks.clear()
-            head, body = read_message(self._replies)
-        finally:
-            watchdog.cancel()
-        self.graphs = head["graphs"]
-        return head["status"], body
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self._replies.close()
-        with suppress(OSError):
-            self._requests.close()
+    def abandon(self) -> None:
+        """Nobody is waiting for the reply any more."""
+        self.is_abandoned, self.deadline = True, min(self.deadline, monotonic() + GRACE)
+        with suppress(ValueError):
+            self.queue.remove(self)
 
 
 class BulkQueue:
     """A worker's bounded queue for its bulk process, which is replaced if it dies."""
 
-    def __init__(self, most_waiting: int) -> None:
-        self.process = BulkProcess()
-        self.restarts = 0
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="bulk")
-        self._most_waiting = most_waiting
-        self._waiting = 0
+    def __init__(self, settings: Settings) -> None:
+        self.process = BulkProcess(settings.device)
+        self.gpu = GpuWatch()
+        self.fault: str | None = None
+        """Why a new process could not be started, until one has been."""
+        self._settings = settings
+        self._waiting: list[Job] = []
+        self._running: Job | None = None
+        self._start_by = math.inf
+        self._woken = asyncio.Event()
 
-    async def answer(self, path: str, chunks: list[bytes], receive: Receive) -> Reply:
-        """`receive` has given the whole body, so it returns next when the client leaves."""
-        if self._waiting >= self._most_waiting:
-            raise OverloadedError("too many large requests are waiting: try again shortly")
-        self._waiting += 1
-        job = self._thread.submit(self._run, path, chunks, time.monotonic())
-        reply, gone = asyncio.wrap_future(job), asyncio.ensure_future(receive())
-        try:
-            await asyncio.wait((reply, gone), return_when=asyncio.FIRST_COMPLETED)
-            if not reply.done():
-                raise ClientGoneError("the client left")
-            return reply.result()
-        finally:
-            self._waiting -= 1
-            gone.cancel()
-            reply.cancel()
-            if job.cancel():
-                chunks.clear()
+    async def start(self, observe: Observer | None) -> None:
+        """Returns once the process is warm. `observe` is shown what it finds in each request."""
+        await self._warm_up()
+        self._task = asyncio.create_task(self._serve(observe))
 
     def stop(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        self._task.cancel()
         self.process.stop()
 
-    def _run(self, path: str, chunks: list[bytes], queued_at: float) -> Reply:
-        if time.monotonic() - queued_at > LONGEST_WAIT:
-            raise OverloadedError("large requests are waiting too long: try again shortly")
+    def add(self, path: str, parts: list[bytes], deliver: Deliver) -> Job:
+        """Have `deliver` called with the reply to the body in `parts`."""
+        self.check_ready()
+        if len(self._waiting) + bool(self._running) >= self._settings.max_bulk_waiting:
+            raise OverloadedError("too many large requests are waiting: try again shortly")
+        job = Job(path, parts, deliver, self._waiting, monotonic() + self._settings.bulk_wait)
+        self._waiting.append(job)
+        self._woken.set()
+        return job
+
+    def check_ready(self) -> None:
+        """Raises while no process can be started."""
+        if self.fault:
+            raise OverloadedError("the process for large requests can't start: the log says why")
+
+    def check_deadlines(self) -> None:
+        """To be called several times a second."""
+        now = monotonic()
+        while self._waiting and (self.fault or self._waiting[0].deadline < now):
+            self._waiting.pop(0).deliver(_WAITED_TOO_LONG)
+        if now > (self._running.deadline if self._running else self._start_by):
+            self.process.kill()
+        self._woken.set()
+
+    async def _serve(self, observe: Observer | None) -> None:
+        while True:
+            try:
+                await self._take_a_step(observe)
+            except Exception:
+                log.exception("the queue for large requests failed unexpectedly")
+                await asyncio.sleep(_PAUSE_AFTER_A_FAULT)
+
+    async def _take_a_step(self, observe: Observer | None) -> None:
+        if not self.process.is_alive:
+            log.warning("the process for large requests %s", self.process.fate)
+            metrics.BULK_RESTARTS.inc()
+            await self._replace()
+        elif self.gpu.is_time_for_a_new_process():
+            log.warning("only a new process can use the GPU again, so one is started")
+            await self._replace()
+        elif self._waiting:
+            await self._run(self._waiting.pop(0), observe)
+        else:
+            self._woken.clear()
+            await self._woken.wait()
+
+    async def _run(self, job: Job, observe: Observer | None) -> None:
+        self._running, job.deadline = job, monotonic() + LONGEST_JOB
         try:
-            if not self.process.is_alive:
-                self._restart()
-            return self.process.exchange(path, chunks)
-        except (EOFError, OSError, NextmoveError) as error:
+            head, body = await asyncio.to_thread(self.process.exchange, job.path, job.parts)
+        except EOFError, OSError, MemoryError:
+            head = {}
+        self._running = None
+        if head:
+            self.gpu.see(self.process.gpu_states)
+            job.deliver((head["status"], body))
+            if observe:
+                observe(job.path, Findings(**head["findings"]), head["runs"])
+        elif job.is_abandoned:
+            log.info("a large request is stopped, as its client has gone")
+            await self._replace()
+        else:
             self.process.stop()
-            raise OverloadedError("the process for large requests died: try again") from error
+            message = "the process for large requests died: try again, or with fewer items"
+            job.deliver(refusal(OverloadedError(message)))
 
-    def _restart(self) -> None:
-        log.warning("the process for large requests has died, and is being replaced")
-        self.restarts += 1
-        self.process.stop()
-        self.process = BulkProcess()
-        self.process.wait_until_warm()
+    async def _replace(self) -> None:
+        # A GPU is required only at the start. Later it is better to answer on the CPU than not.
+        device = "cpu" if self._settings.device == "cpu" else "auto"
+        while True:
+            self.process.stop()
+            try:
+                self.process = BulkProcess(device)
+                return await self._warm_up()
+            except (NextmoveError, OSError) as error:
+                self.fault = str(error)
+                log.error("the process for large requests can't start: %s", error)
+                await asyncio.sleep(_PAUSE_AFTER_A_FAULT)
+
+    async def _warm_up(self) -> None:
+        self._start_by = monotonic() + LONGEST_JOB
+        await asyncio.to_thread(self.process.wait_until_warm)
+        self._start_by, self.fault = math.inf, None
+        self.gpu.see(self.process.gpu_states)

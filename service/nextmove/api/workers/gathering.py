@@ -1,31 +1,35 @@
-"""One model call for the single requests that are already waiting."""
+"""One model call for the single requests that are read in one turn of the event loop."""
 
-import types
-from collections.abc import Callable, Generator, Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from nextmove.api.http.replies import OverloadedError, Reply
 
+Deliver = Callable[[Reply], None]
+
 
 class Gatherer:
-    """Nothing waits for company: a request only lets those read with it reach this point too."""
+    """Nothing waits for company: the call is made before the loop next looks at the sockets."""
 
     def __init__(self, answer_each: Callable[[Sequence[Any]], list[Reply]], most: int) -> None:
         self._answer_each = answer_each
         self._most = most
         self._requests: list[Any] = []
-        self._replies: list[Reply] = []
+        self._deliveries: list[Deliver] = []
 
-    @types.coroutine
-    def answer(self, request: Any) -> Generator[None, None, Reply]:
-        """Await the reply to `request`, from a call shared with any others that are waiting."""
-        requests, replies = self._requests, self._replies
-        place = len(requests)
-        if place >= self._most:
-            raise OverloadedError(f"{place} requests are already waiting: try again shortly")
-        requests.append(request)
-        yield  # One turn of the event loop, as in asyncio.sleep(0), with no future or timer.
-        if not replies:  # The first to resume answers for all.
-            self._requests, self._replies = [], []
-            replies += self._answer_each(requests)
-        return replies[place]
+    def add(self, request: Any, deliver: Deliver) -> None:
+        """Have `deliver` called with the reply to `request`."""
+        waiting = len(self._requests)
+        if waiting >= self._most:
+            raise OverloadedError(f"{waiting} requests are already waiting: try again shortly")
+        if not waiting:
+            asyncio.get_running_loop().call_soon(self._answer)
+        self._requests.append(request)
+        self._deliveries.append(deliver)
+
+    def _answer(self) -> None:
+        requests, deliveries = self._requests, self._deliveries
+        self._requests, self._deliveries = [], []
+        for deliver, reply in zip(deliveries, self._answer_each(requests), strict=True):
+            deliver(reply)

@@ -1,8 +1,8 @@
 """Bytes in and bytes out: everything that a request costs but HTTP."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from orjson import dumps
 
@@ -12,14 +12,14 @@ from nextmove.endpoints import ASSIGN_CLUSTER, PREDICT_DISTRIBUTION, PREDICT_MOV
 from nextmove.errors import BundleError
 from nextmove.predictor import Predictor
 
-if TYPE_CHECKING:
-    from nextmove.api.monitoring.monitor import Monitor
+Observer = Callable[[Route, Sequence[Any], Sequence[Any]], None]
+"""Is shown the requests and the answers of each model call."""
 
 
 class Responder:
-    def __init__(self, predictor: Predictor, monitor: Monitor | None = None) -> None:
+    def __init__(self, predictor: Predictor, observe: Observer | None = None) -> None:
         self._predictor = predictor
-        self._monitor = monitor
+        self._observe = observe
 
     def warm_up(self) -> None:
         """Run every kernel once, so that no caller waits for one to be compiled or loaded."""
@@ -45,8 +45,8 @@ class Responder:
     def answer_batch(self, route: Route, requests: Sequence[Any]) -> Reply:
         """One reply for a batch's validated items. A bad item raises."""
         answers = self._predictor.answer_batch(route.endpoint, requests)
-        if self._monitor:
-            self._monitor.answered(route, requests, answers)
+        if self._observe:
+            self._observe(route, requests, answers)
         return 200, dumps({"items": answers})
 
     def answer_each(self, route: Route, requests: Sequence[Any]) -> list[Reply]:
@@ -58,6 +58,6 @@ class Responder:
             if len(requests) == 1:
                 return [refusal(error)]
             return [self.answer_each(route, [request])[0] for request in requests]
-        if self._monitor:
-            self._monitor.answered(route, requests, answers)
+        if self._observe:
+            self._observe(route, requests, answers)
         return replies

@@ -5,22 +5,17 @@ import gc
 import logging
 import os
 import signal
-from collections.abc import Awaitable
 from functools import partial
 from typing import Any
 
-from starlette.types import Message, Receive
-
-from nextmove import limits
-from nextmove.api.http.replies import ClientGoneError, OverloadedError, Reply
 from nextmove.api.http.routes import ROUTES, Route
 from nextmove.api.monitoring import metrics
-from nextmove.api.monitoring.monitor import FLUSH_SECONDS
-from nextmove.api.workers.bulk_queue import BulkQueue
-from nextmove.api.workers.engine import Engine
-from nextmove.api.workers.gathering import Gatherer
-from nextmove.errors import TooLargeError
+from nextmove.api.monitoring.monitor import FLUSH_SECONDS, Monitor
+from nextmove.api.workers.bulk_queue import BulkQueue, Job
+from nextmove.api.workers.gathering import Deliver, Gatherer
+from nextmove.api.workers.responder import Responder
 from nextmove.inference.sessions import CPU
+from nextmove.predictor import Predictor
 from nextmove.settings import Settings
 
 SMALL_BODY = 16 * 1024
@@ -36,18 +31,22 @@ log = logging.getLogger(__name__)
 class Worker:
     def __init__(self, settings: Settings) -> None:
         self._supervisor = os.getppid()
-        self._bulk = BulkQueue(settings.max_bulk_waiting)  # First, to load alongside this process.
-        self.engine = Engine(settings, device="cpu", threads=1)
+        self._bulk = BulkQueue(settings)  # First, to load alongside this process.
+        self.predictor = Predictor(settings.models, device="cpu", threads=1)
+        self.monitor = (
+            Monitor(self.predictor, settings.accuracy_sample) if settings.monitoring else None
+        )
+        self._responder = Responder(self.predictor, self.monitor.answered if self.monitor else None)
+        self._responder.warm_up()
         self._gatherers = {
-            route: Gatherer(partial(self.engine.responder.answer_each, route), settings.max_waiting)
+            route: Gatherer(partial(self._responder.answer_each, route), settings.max_waiting)
             for route in ROUTES.values()
             if not route.is_batch
         }
-        self._free_bytes = settings.max_held_mib * limits.MIB
 
     async def start(self) -> None:
-        await asyncio.to_thread(self._bulk.process.wait_until_warm)
-        gc.freeze()
+        await self._bulk.start(self.monitor.answered_in_bulk if self.monitor else None)
+        gc.freeze()  # A full collection of all that is imported would pause a request.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         self._housekeeping = asyncio.create_task(self._keep_house())
         log.info("worker ready")
@@ -56,25 +55,31 @@ class Worker:
         self._housekeeping.cancel()
         self._bulk.stop()
 
-    async def answer(self, route: Route, declared_length: bytes | None, receive: Receive) -> Reply:
-        """Read a request's body, and answer it here if it is light or else in the bulk process."""
-        if declared_length and int(declared_length) > route.max_bytes:
-            raise _too_large(route)
-        message = await receive()
-        if message.get("more_body", True) or len(message["body"]) > SMALL_BODY:
-            return await self._answer_in_parts(route, message, receive)
-        return await self._answer_small(route, message["body"], receive)
+    def check_ready(self) -> None:
+        """Raises if some requests can't be answered. No connection is taken until all is warm."""
+        self._bulk.check_ready()
+
+    def answer(self, route: Route, parts: list[bytes], deliver: Deliver) -> Job | None:
+        """Answer light work here, and the rest in the bulk process. A small body is one part."""
+        if len(parts[0]) <= SMALL_BODY:
+            request = route.validator.from_json(parts[0])
+            if not route.is_batch:
+                if route.endpoint.work(request) <= LIGHT_WORK:
+                    self._gatherers[route].add(request, deliver)
+                    return None
+            elif sum(map(route.endpoint.work, request["items"])) <= LIGHT_WORK:
+                deliver(self._responder.answer_batch(route, request["items"]))
+                return None
+        return self._bulk.add(route.path, parts, deliver)
 
     def flush(self) -> None:
-        """Bring the metrics up to date."""
-        self.engine.flush()
-        if restarts := self._bulk.restarts:
-            self._bulk.restarts -= restarts
-            metrics.BULK_RESTARTS.inc(restarts)
+        """Bring the metrics up to date, if there are any."""
+        if self.monitor:
+            self.monitor.flush()
 
     def describe(self) -> dict[str, Any]:
         """The bundle, and the devices that this worker's large requests have run on."""
-        manifest, graphs = self.engine.predictor.manifest, self._bulk.process.graphs
+        manifest, graphs = self.predictor.manifest, self._bulk.process.graphs
         return {
             "model": manifest.version,
             "providers": sorted({CPU, *(graph["provider"] for graph in graphs.values())}),
@@ -82,51 +87,20 @@ class Worker:
             "manifest": manifest.model_dump(mode="json"),
         }
 
-    def _answer_small(self, route: Route, body: bytes, receive: Receive) -> Awaitable[Reply]:
-        request = route.validator.from_json(body)
-        if route.is_batch:
-            if sum(map(route.endpoint.work, request["items"])) <= LIGHT_WORK:
-                return self._answer_light_batch(route, request["items"])
-        elif route.endpoint.work(request) <= LIGHT_WORK:
-            return self._gatherers[route].answer(request)
-        return self._bulk.answer(route.path, [body], receive)
-
-    async def _answer_light_batch(self, route: Route, items: list[Any]) -> Reply:
-        return self.engine.responder.answer_batch(route, items)
-
-    async def _answer_in_parts(self, route: Route, message: Message, receive: Receive) -> Reply:
-        """The parts of a large body are never joined here: that alone would take milliseconds."""
-        chunks, size = [], 0
-        try:
-            while message["type"] == "http.request":
-                chunks.append(message["body"])
-                size += len(chunks[-1])
-                self._free_bytes -= len(chunks[-1])
-                if size > route.max_bytes:
-                    raise _too_large(route)
-                if self._free_bytes < 0 and size > SMALL_BODY:
-                    raise OverloadedError("too many large bodies are being held: try again shortly")
-                if message.get("more_body"):
-                    message = await receive()
-                elif size > SMALL_BODY:
-                    return await self._bulk.answer(route.path, chunks, receive)
-                else:
-                    return await self._answer_small(route, b"".join(chunks), receive)
-            raise ClientGoneError("the client left")
-        finally:
-            self._free_bytes += size
-
     async def _keep_house(self) -> None:
-        while os.getppid() == self._supervisor:
+        while True:
             await asyncio.sleep(FLUSH_SECONDS)
+            self._stop_if_orphaned()
+            self._bulk.check_deadlines()
+            if self._bulk.gpu.is_lost:
+                metrics.GPU_LOST.inc(FLUSH_SECONDS)
             try:
                 self.flush()
             except Exception:
                 log.exception("the metrics could not be updated")
-        log.warning("the supervisor has gone, so this worker stops")
-        signal.raise_signal(signal.SIGTERM)
 
-
-def _too_large(route: Route) -> TooLargeError:
-    limit = route.max_bytes // limits.MIB
-    return TooLargeError(f"the body is larger than the limit of {limit} MiB")
+    def _stop_if_orphaned(self) -> None:
+        if os.getppid() != self._supervisor:
+            self._supervisor = os.getppid()
+            log.warning("the supervisor has gone, so this worker stops")
+            signal.raise_signal(signal.SIGTERM)
