@@ -18,6 +18,7 @@ from nextmove.bundles.bundle import open_bundle
 USUAL = {
     "peers": comparisons.peers,
     "endpoints": comparisons.endpoints,
+    "batches": comparisons.batches,
     "monitoring": comparisons.monitoring,
     "histories": scaling.histories,
     "games": scaling.games,

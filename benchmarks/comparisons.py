@@ -1,14 +1,24 @@
-"""Server CPU for ordinary requests: against the peers, between endpoints, and for monitoring."""
+"""Server CPU: against the peers, between endpoints, in batches and for monitoring."""
 
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import batched
 
 from benchmarks import servers
 from benchmarks.effort import Effort
-from benchmarks.load import COLUMNS, CONNECTIONS, Load, compare
+from benchmarks.load import COLUMNS, CONNECTIONS, LibraryLoad, Load, Run, compare
 from benchmarks.servers import OURS, PEERS, Server, serving
 from benchmarks.tables import Table, Target
-from benchmarks.workloads import BATCH_ITEMS, GAMES, MOVES, RECOMMENDATIONS, SINGLES
+from benchmarks.workloads import (
+    BATCH_ITEMS,
+    CLUSTERS,
+    GAMES,
+    MOVES,
+    RECOMMENDATIONS,
+    SINGLES,
+    Workload,
+)
+from nextmove import Predictor
 
 WORKER_MB = 300
 
@@ -17,52 +27,66 @@ def peers(effort: Effort) -> Table:
     with ExitStack() as stack:
         running = [stack.enter_context(serving(contender)) for contender in (OURS, *PEERS)]
         _require_same_answers(running)
-        runs = compare([Load(server, MOVES) for server in running], effort)
-        rows, times = [], {}
-        for server, run in zip(running, runs, strict=True):
-            times[server.contender.name] = ratio = run.cpu_us / runs[0].cpu_us
-            alone = Load(server, MOVES, connections=1).measure(effort.seconds)
-            memory = server.family.busiest_mb(), server.family.total_mb()
-            rows.append((server.contender.name, *run.cells, ratio, alone.cpu_us, *memory))
-        worker_mb = running[0].family.busiest_mb()
-    fastapi = min(times[servers.TYPED_FASTAPI.name], times[servers.RAW_FASTAPI.name])
+        loads = [Load(server, MOVES, count) for count in (CONNECTIONS, 1) for server in running]
+        *runs, batch = compare([*loads, Load(running[0], _batch(MOVES), 1)], effort)
+        memory = [(server.family.busiest_mb(), server.family.total_mb()) for server in running]
+    busy, alone = runs[: len(running)], runs[len(running) :]
+    names = [server.contender.name for server in running]
+    ratios = {name: run.cpu_us / busy[0].cpu_us for name, run in zip(names, busy, strict=True)}
+    rows = [
+        (name, *run.cells, ratios[name], lone.cpu_us, *megabytes)
+        for name, run, lone, megabytes in zip(names, busy, alone, memory, strict=True)
+    ]
+    fastapi = min(ratios[servers.TYPED_FASTAPI.name], ratios[servers.RAW_FASTAPI.name])
     more = ["CPU against nextmove", "CPU at one connection, µs", "Worker, MB", "All processes, MB"]
     return Table(
         "`/predict-move` on each server",
         ["Server", *COLUMNS, *more],
         rows,
         [
-            Target("Times less CPU than stock BentoML", times[servers.STOCK_BENTOML.name], 8),
+            Target("Times less CPU than stock BentoML", ratios[servers.STOCK_BENTOML.name], 8),
             Target("Times less CPU than the faster FastAPI", fastapi, 1.6),
-            Target("Times less CPU than Granian", times[servers.GRANIAN.name], 2),
-            Target("A worker's memory, MB", worker_mb, at_most=WORKER_MB),
+            *_against_the_fastest_peer(busy, alone, batch),
+            Target("A worker's memory, MB", memory[0][0], at_most=WORKER_MB),
         ],
     )
 
 
 def endpoints(effort: Effort) -> Table:
-    batches = [replace(workload, items=BATCH_ITEMS) for workload in SINGLES]
-    cases = [*((w, CONNECTIONS) for w in SINGLES), *((w, 1) for w in (MOVES, *batches))]
+    cases = [*((w, CONNECTIONS) for w in SINGLES), (MOVES, 1)]
     with serving(OURS) as server:
         runs = compare([Load(server, *case) for case in cases], effort)
-    rows, per_item = [], {}
-    for (workload, connections), run in zip(cases, runs, strict=True):
-        items = workload.items or 1
-        per_item[workload, connections] = cpu = run.cpu_us / items
-        rows.append((f"`{workload.route}`", items, connections, *run.cells, cpu))
-    move, advice, game = (per_item[w, CONNECTIONS] for w in (MOVES, RECOMMENDATIONS, GAMES))
-    batched, alone = per_item[batches[0], 1], per_item[MOVES, 1]
-    saving = "Times less CPU for a move in a batch of 1,000 than singly"
+    cpu = {case: run.cpu_us for case, run in zip(cases, runs, strict=True)}
+    move, advice, game = (cpu[w, CONNECTIONS] for w in (MOVES, RECOMMENDATIONS, GAMES))
     return Table(
         "Each endpoint",
-        ["Route", "Items", "Connections", *COLUMNS, "CPU an item, µs"],
-        rows,
+        ["Route", "Connections", *COLUMNS],
+        [(f"`{w.route}`", count, *run.cells) for (w, count), run in zip(cases, runs, strict=True)],
         [
-            Target(f"{saving}, over {CONNECTIONS} connections", move / batched, 8),
-            Target(f"{saving}, over one connection", alone / batched, 8),
             Target("A 3×3 game, in `/predict-move` requests", game / move, at_most=3),
             Target("A recommendation, in `/predict-move` requests", advice / move, at_most=10),
         ],
+    )
+
+
+def batches(effort: Effort) -> Table:
+    workloads, predictor = [_batch(w) for w in SINGLES], Predictor(device="cpu", threads=1)
+    with serving(OURS) as server:
+        pairs = ((Load(server, w, 1), LibraryLoad(predictor, w)) for w in workloads)
+        runs = compare([load for pair in pairs for load in pair], effort)
+    rows, targets, per_item = [], [], {}
+    for workload, (served, called) in zip(workloads, batched(runs, 2, strict=True), strict=True):
+        route, ratio = f"`{workload.route}`", served.cpu_us / called.cpu_us
+        per_item[workload.path] = item = served.cpu_us / BATCH_ITEMS
+        rows.append((route, served.p50_ms, item, called.cpu_us / BATCH_ITEMS, ratio))
+        targets.append(Target(f"An item of {route}, in library items", ratio, at_most=1.5))
+    clusters = per_item[CLUSTERS.path] / per_item[MOVES.path]
+    measure = "An item of `/assign-cluster/batch`, in `/predict-move/batch` items"
+    return Table(
+        f"Batches of {BATCH_ITEMS:,}, over one connection",
+        ["Route", "p50, ms", "CPU an item, µs", "In the library, µs", "Ratio"],
+        rows,
+        [*targets, Target(measure, clusters, at_most=1.3)],
     )
 
 
@@ -77,6 +101,25 @@ def monitoring(effort: Effort) -> Table:
         [("on", *on.cells), ("off", *off.cells)],
         [Target("CPU added by monitoring, %", 100 * (on.cpu_us / off.cpu_us - 1), at_most=10)],
     )
+
+
+def _batch(workload: Workload) -> Workload:
+    return replace(workload, items=BATCH_ITEMS)
+
+
+def _against_the_fastest_peer(busy: list[Run], alone: list[Run], batch: Run) -> list[Target]:
+    """Our own run is the first of each list."""
+    busy_peer, lone_peer = (min(run.cpu_us for run in runs[1:]) for runs in (busy, alone))
+    saving = "Times less CPU than the fastest peer"
+    return [
+        Target(f"{saving}, over {CONNECTIONS} connections", busy_peer / busy[0].cpu_us, 2.2),
+        Target(f"{saving}, over one connection", lone_peer / alone[0].cpu_us, 1.6),
+        Target(
+            f"Times less CPU for a move in a batch of {BATCH_ITEMS:,} than for one request to it",
+            busy_peer / (batch.cpu_us / BATCH_ITEMS),
+            10,
+        ),
+    ]
 
 
 def _require_same_answers(running: list[Server]) -> None:

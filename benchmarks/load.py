@@ -1,18 +1,22 @@
-"""Load from wrk, on a core of its own."""
+"""Load from wrk, on a core of its own, and the same batches in the library."""
 
 import subprocess
 import tempfile
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
+import numpy as np
 import orjson
 
 from benchmarks.effort import Effort
 from benchmarks.processes import load_core, on_core
 from benchmarks.servers import Server
 from benchmarks.workloads import Workload
+from nextmove import Predictor
 
 CONNECTIONS = 16
 COLUMNS = ("CPU a request, µs", "Requests a second", "p50, ms", "p99, ms")
@@ -72,12 +76,35 @@ class Load:
         return run
 
 
+@dataclass(frozen=True)
+class LibraryLoad:
+    """Calls of a batch method in this process, which can take turns with loads on a server."""
+
+    predictor: Predictor
+    workload: Workload
+
+    def measure(self, seconds: int) -> Run:
+        batches = [orjson.loads(body)["items"] for body in bodies_of(self.workload)]
+        answer = getattr(self.predictor, self.workload.method)
+        ends, cpu_before = [time.perf_counter()], time.process_time()
+        for batch in cycle(batches):
+            answer(batch)
+            ends.append(time.perf_counter())
+            if ends[-1] - ends[0] >= seconds:
+                break
+        cpu_seconds = time.process_time() - cpu_before
+        p50, p99 = np.percentile(np.diff(ends) * 1000, [50, 99])
+        return Run(len(ends) - 1, 0, ends[-1] - ends[0], p50, p99, cpu_seconds)
+
+    apply = measure
+
+
 @cache
 def bodies_of(workload: Workload) -> list[bytes]:
     return [orjson.dumps(request) for request in workload.requests()]
 
 
-def compare(loads: Sequence[Load], effort: Effort) -> list[Run]:
+def compare(loads: Sequence[Load | LibraryLoad], effort: Effort) -> list[Run]:
     """Each load's median run by CPU. They take turns, so a slow spell falls on all alike."""
     for load in loads:
         load.apply(1)  # to warm up
