@@ -57,7 +57,7 @@ _GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75}
 
 PREDICT_MOVE = Endpoint(
     "predict_move",
-    "The player's next move in a repeated prisoner's dilemma.",
+    "The player's next move in a repeated game.",
     MoveRequest,
     MoveAnswer,
     {

@@ -18,8 +18,8 @@ from nextmove.errors import BundleError, InvalidInputError
 from nextmove.inference.runtime import Device, Runtime
 from nextmove.oneshot.model import OneShotModel
 from nextmove.oneshot.schema import DistributionAnswer
-from nextmove.repeated.dilemma.model import DilemmaModel
-from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
+from nextmove.repeated.model import RepeatedModel
+from nextmove.repeated.planning.planner import Planner
 from nextmove.repeated.planning.schema import RecommendAnswer
 from nextmove.repeated.schema import ClusterAnswer, MoveAnswer
 
@@ -48,21 +48,22 @@ class Predictor:
         bundle = open_bundle(models)
         self.manifest = bundle.manifest
         self.runtime = Runtime(device, threads)
-        self.repeated = DilemmaModel(bundle, self.runtime)
-        self.models: dict[Endpoint, Model] = {
+        self.repeated = RepeatedModel(bundle, self.runtime)
+        answering: dict[Endpoint, Model] = {
             PREDICT_MOVE: self.repeated.predict,
             ASSIGN_CLUSTER: self.repeated.assign,
-            RECOMMEND_MOVE: DilemmaPlanner(self.repeated).recommend,
+            RECOMMEND_MOVE: Planner(self.repeated).recommend,
             PREDICT_DISTRIBUTION: (
                 OneShotModel(bundle, self.runtime).predict
                 if bundle.manifest.oneshot
                 else _no_one_shot_model
             ),
         }
+        self.models = {endpoint: _with_ids(model) for endpoint, model in answering.items()}
         """What answers each endpoint's requests, once they are validated."""
 
     def predict_move(self, request: Request | None = None, /, **fields: Any) -> MoveAnswer:
-        """The player's next move in a repeated prisoner's dilemma."""
+        """The player's next move in a repeated game."""
         return self._one(PREDICT_MOVE, request, fields)
 
     def assign_cluster(self, request: Request | None = None, /, **fields: Any) -> ClusterAnswer:
@@ -114,6 +115,19 @@ class Predictor:
         batch = {"items": list(items)}
         with _collector_paused():
             return self.answer_batch(endpoint, endpoint.unlimited_batch.from_python(batch)["items"])
+
+
+def _with_ids(model: Model) -> Model:
+    """`model`, with each request's `id` on its answer."""
+
+    def answer(requests: Sequence[Any]) -> list[Any]:
+        answers = model(requests)
+        for index, request in enumerate(requests):
+            if "id" in request:
+                answers[index]["id"] = request["id"]
+        return answers
+
+    return answer
 
 
 @contextmanager

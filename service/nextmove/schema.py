@@ -4,7 +4,7 @@ Schemas are TypedDicts that pydantic validates: they cost half of what a model i
 the library's callers get plain dictionaries.
 """
 
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import ConfigDict, Field, with_config
 
@@ -22,7 +22,16 @@ class Note(TypedDict):
     message: str
 
 
+Id = Annotated[str, Field(max_length=200)] | Annotated[int, Field(ge=-(2**63), lt=2**63)]
+
+
+@exact
+class Request(TypedDict, total=False):
+    id: Annotated[Id, Field(description="Yours to choose. It comes back on the answer.")]
+
+
 class Answer(TypedDict):
+    id: NotRequired[Id]
     model: Annotated[str, Field(description="The version of the bundle that answered.")]
     notes: list[Note]
 

@@ -172,7 +172,7 @@ def test_it_reports_what_predict_move_would_from_the_same_memory(predictor):
 
 
 def test_a_batch_of_unlike_requests_equals_them_one_by_one(predictor):
-    names = predictor.repeated.classifiers_for(None).names
+    names = predictor.repeated.dilemma.classifiers_for(None).names
     horizons = [{"rounds": 5}, {"continuation": 0.5}, {"rounds": 99}, {"continuation": 0}]
     items = [
         {

@@ -11,7 +11,7 @@ from nextmove.endpoints import ENDPOINTS, PREDICT_DISTRIBUTION, PREDICT_MOVE
 from nextmove.errors import InvalidInputError, NotJsonError, TooLargeError
 from nextmove.validation.validator import JSON_TOKENS
 
-LETTERS = "'C', 'D', 'X', '?', 'c', 'd' or 'x'"
+LETTERS = "the moves 'C', 'D', 'X', '?' (other labels need a game that has them)"
 
 
 def refusal(validator, body):
@@ -38,29 +38,42 @@ def refusal(validator, body):
         ({"game": {"noise": 2}}, "game.noise: should be less than or equal to 1"),
         ({"seed": "7"}, "seed: should be a valid integer"),
         ({"seed": True}, "seed: should be a valid integer"),
-        ({"memory": None}, "memory: should not be null: leave out what is unknown"),
+        ({"memroy": None}, "memroy: is not a known field; did you mean 'memory'?"),
+        ({"earlier": [None]}, "earlier[0]: should not be null"),
         (b'{"game": {"noise": NaN}}', "game.noise: should be a finite number"),
         (
             {"history": {"player": "CCQ"}},
-            "history.player: has 'Q' at position 3, and may hold only C, D, X, ?",
+            "history.player: has 'Q' at position 3, and may hold only C, D, X, ?: "
+            "other moves go in a list",
         ),
         (
             {"history": {"player": 5}},
             "history.player: should be a valid string, or should be a valid array",
         ),
-        ({"earlier": [{}, {"player": ["C", 1]}]}, f"earlier[1].player[1]: should be {LETTERS}"),
-        (
-            {"history": {"partner": [0.5, 1.5]}},
-            "history.partner[1]: should be less than or equal to 1",
-        ),
-        (
-            {"history": {"partner": ["Q"]}},
-            f"history.partner[0]: should be a valid number, or should be {LETTERS}",
-        ),
     ],
 )
 def test_an_error_names_the_field_and_the_cause(request_, expected):
     assert str(refusal(PREDICT_MOVE.single, request_)) == expected
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        (
+            {"earlier": [{}, {"player": ["C", 1]}]},
+            f"earlier[1].player[1]: 1 is not one of {LETTERS}",
+        ),
+        (
+            {"history": {"partner": [0.5, 1.5]}},
+            "history.partner[1]: is a share, so it should be from 0 to 1",
+        ),
+        ({"history": {"partner": ["Q"]}}, f"history.partner[0]: 'Q' is not one of {LETTERS}"),
+    ],
+)
+def test_a_move_that_a_dilemma_lacks_is_named(predictor, request_, expected):
+    with pytest.raises(InvalidInputError) as caught:
+        predictor.predict_move(request_)
+    assert str(caught.value) == expected
 
 
 def test_a_bad_item_is_named_by_its_index():
@@ -129,6 +142,12 @@ JSON = st.recursive(
 )
 
 
+def without_null_fields(value):
+    if isinstance(value, dict):
+        return {name: without_null_fields(part) for name, part in value.items() if part is not None}
+    return list(map(without_null_fields, value)) if isinstance(value, list) else value
+
+
 @given(st.dictionaries(st.sampled_from(NAMES), JSON, max_size=2))
 def test_any_json_is_accepted_or_explained(value):
     for endpoint in ENDPOINTS:
@@ -138,4 +157,7 @@ def test_any_json_is_accepted_or_explained(value):
             except InvalidInputError as error:
                 outcome = error
             # A field is made of the request's own names, never of pydantic's labels.
-            assert outcome == value or set(re.findall(r"[a-z_]+", outcome.field or "")) <= {*NAMES}
+            if isinstance(outcome, InvalidInputError):
+                assert set(re.findall(r"[a-z_]+", outcome.field or "")) <= {*NAMES}
+            else:
+                assert outcome == without_null_fields(value)

@@ -46,7 +46,7 @@ def test_the_shipped_bundle_is_small_and_says_where_it_comes_from():
         (lambda folder: (folder / MANIFEST).unlink(), "can't read .*manifest"),
         (lambda folder: (folder / MANIFEST).write_text("{"), "not a bundle's manifest"),
         (lambda folder: (folder / MANIFEST).write_text("[]"), "not a bundle's manifest"),
-        (lambda folder: edit_manifest(folder, format_version=2), "format 2.*upgrade"),
+        (lambda folder: edit_manifest(folder, format_version=99), "format 99.*upgrade"),
         (lambda folder: edit_manifest(folder, repeated=3), "damaged: repeated"),
         (lambda folder: edit_manifest(folder, repeated={}), "changed since it was written"),
         (lambda folder: edit_manifest(folder, digests={"../x": ""}), "outside the bundle"),

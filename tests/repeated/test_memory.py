@@ -10,10 +10,14 @@ from nextmove.repeated.dilemma.packing import conditions_of, pack_requests
 from nextmove.repeated.dilemma.replay import move_inputs
 from nextmove.repeated.dilemma.rules import rules_of
 from nextmove.repeated.dilemma.state import RECORD
+from nextmove.repeated.matrix.seat import is_dilemma
 from nextmove.repeated.memory.encoding import encode_memory
 from tests.support.play import GAME, games, match, matches
 
 past = st.lists(matches() | matches().map(lambda each: each | {"game": GAME}), max_size=4)
+
+
+dilemmas = games.filter(lambda game: "payoffs" not in game or is_dilemma(game["payoffs"]))
 
 
 def features(request):
@@ -22,7 +26,7 @@ def features(request):
     ]
 
 
-@given(older=past, newer=past, history=matches(), game=games)
+@given(older=past, newer=past, history=matches(), game=dilemmas)
 def test_memory_stands_for_the_matches_that_it_summarises(predictor, older, newer, history, game):
     first = predictor.assign_cluster(earlier=older, history=history)["memory"]
     both = predictor.assign_cluster(memory=first, earlier=newer)["memory"]

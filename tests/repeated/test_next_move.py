@@ -141,7 +141,7 @@ def test_the_limit_on_rounds_counts_every_match(p):
         ({"game": {"noise": 0.4}}, [("outside_training_data", "game.noise")]),
         ({"history": match("CX", "C?")}, [("outside_training_data", "history")]),
         (
-            {"game": {"payoffs": {"R": 5, "S": 0, "T": 3, "P": 1}}},
+            {"game": {"payoffs": {"R": 5, "S": 0, "T": 3, "P": 1}}, "cluster": "defector"},
             [("outside_training_data", "game.payoffs")],
         ),
     ],

@@ -11,7 +11,9 @@ def pull(predictor):
     """Where the record moves a network's answer of 0."""
 
     def pull(**request):
-        features = torch.from_numpy(move_inputs(predictor.repeated.prepare([request])[1])[0])
+        features = torch.from_numpy(
+            move_inputs(predictor.repeated.dilemma.prepare([request])[1])[0]
+        )
         return OwnRecord()(features, torch.zeros(1, 1)).item()
 
     return pull

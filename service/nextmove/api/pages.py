@@ -11,6 +11,8 @@ from nextmove.api.http.openapi import openapi_document
 from nextmove.api.http.replies import JSON, Headers
 from nextmove.api.monitoring import metrics
 from nextmove.api.workers.worker import Worker
+from nextmove.games.named import NAMED_GAMES
+from nextmove.games.requests import fields_of
 from nextmove.settings import Settings
 
 _OK = b'{"status":"ok"}'
@@ -41,6 +43,7 @@ def pages_of(worker: Worker, settings: Settings, client_schema: object) -> dict[
     pages["/schema.json"] = _fixed(orjson.dumps(client_schema), [JSON])
     pages |= {f"/{name}": pages.pop(f"/page/{name}.html") for name in ("docs", "about")}
     pages["/docs.json"] = _fixed(orjson.dumps(openapi_document(bool(settings.api_keys))), [JSON])
+    pages["/games"] = _fixed(orjson.dumps({"games": _named_games()}), [JSON])
     pages["/model"] = Page(lambda: orjson.dumps(worker.describe()), [JSON])
     if settings.monitoring:
         pages["/metrics"] = Page(lambda: _scrape(worker), [(b"content-type", metrics.CONTENT_TYPE)])
@@ -50,6 +53,13 @@ def pages_of(worker: Worker, settings: Settings, client_schema: object) -> dict[
 def _readiness(worker: Worker) -> bytes:
     worker.check_ready()
     return _OK
+
+
+def _named_games() -> dict[str, object]:
+    return {
+        name: {"title": title, "description": description, **fields_of(game)}
+        for name, (title, description, game) in NAMED_GAMES.items()
+    }
 
 
 def _scrape(worker: Worker) -> bytes:

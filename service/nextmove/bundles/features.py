@@ -21,10 +21,10 @@ def feature_columns(stored: Sequence[str], computed: Sequence[str]) -> list[int]
 
 
 def feature_selector(
-    stored: Sequence[str], computed: Sequence[str]
+    stored: Sequence[str], computed: Sequence[str], axis: int = -1
 ) -> Callable[[np.ndarray], np.ndarray]:
-    """A function that cuts the last axis of computed features down to a stored model's."""
+    """A function that cuts an axis of computed features down to a stored model's."""
     if tuple(stored) == tuple(computed):
         return lambda features: features
     columns = np.array(feature_columns(stored, computed))
-    return lambda features: features.take(columns, axis=-1)
+    return lambda features: features.take(columns, axis)

@@ -6,7 +6,7 @@ wrongly by passing over the field, it needs a new FORMAT_VERSION too.
 
 from pydantic import BaseModel, ConfigDict
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_MODE = "default"
 
 
@@ -49,6 +49,16 @@ class RepeatedEntry(ModelEntry):
     """The baseline's P(C) in a first round and after CC, CD, DC and DD."""
 
 
+class MatrixEntry(ModelEntry):
+    """The cluster assigner and the per-cluster classifiers for repeated games but the dilemma."""
+
+    records: list[str]
+    cues: list[str]
+    traits: list[str]
+    """With `features`, the names along each of the graph's four inputs."""
+    clusters: list[Cluster]
+
+
 class SizeClass(Entry):
     """Games of one range of sizes, from `smallest` cells up to the next class."""
 
@@ -76,3 +86,4 @@ class Manifest(Entry):
     repeated: dict[str, RepeatedEntry]
     """By `game.mode`; `default` serves every mode that has no models of its own."""
     oneshot: OneShotEntry | None
+    matrix: MatrixEntry | None = None

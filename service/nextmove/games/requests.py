@@ -4,13 +4,15 @@ import numpy as np
 
 from nextmove.errors import InvalidInputError
 from nextmove.games.matrix_game import MatrixGame, Shape
+from nextmove.games.named import NAMED_GAMES
 from nextmove.games.nfg import parse_nfg
 from nextmove.games.schema import MatrixFields
+from nextmove.validation.choices import not_one_of
 
 
 def game_of(request: MatrixFields) -> MatrixGame:
     """The game that `request` spells, under any labels that it gives."""
-    game = _from_nfg(request) if "nfg" in request else _from_matrices(request)
+    game = _spelled_game(request)
     if "row_actions" not in request and "col_actions" not in request:
         return game
     row_actions = request.get("row_actions", game.row_actions)
@@ -31,17 +33,26 @@ def fields_of(game: MatrixGame) -> MatrixFields:
     return fields
 
 
-def _from_nfg(request: MatrixFields) -> MatrixGame:
+def _spelled_game(request: MatrixFields) -> MatrixGame:
+    if "nfg" not in request and "name" not in request:
+        return _from_matrices(request)
+    field = "nfg" if "nfg" in request else "name"
     if "row_payoffs" in request or "col_payoffs" in request:
-        raise InvalidInputError("give the game as nfg or as payoff matrices, not both", "nfg")
-    return parse_nfg(request["nfg"])
+        raise InvalidInputError(f"give the game as {field} or as payoff matrices, not both", field)
+    if "name" not in request:
+        return parse_nfg(request["nfg"])
+    if "nfg" in request:
+        raise InvalidInputError("give the game as nfg or by name, not both", field)
+    if request["name"] not in NAMED_GAMES:
+        raise InvalidInputError(not_one_of(request["name"], NAMED_GAMES, "games"), field)
+    return NAMED_GAMES[request["name"]].game
 
 
 def _from_matrices(request: MatrixFields) -> MatrixGame:
     try:
         return MatrixGame(np.array((request["row_payoffs"], request["col_payoffs"]), np.float64))
     except KeyError as missing:
-        message = "is required: give both row_payoffs and col_payoffs, or else nfg"
+        message = "is required: give both row_payoffs and col_payoffs, or else nfg or name"
         raise InvalidInputError(message, missing.args[0]) from None
     except ValueError:
         raise _uneven_shapes(request) from None

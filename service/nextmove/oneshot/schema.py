@@ -5,12 +5,12 @@ from typing import Annotated, NotRequired, TypedDict
 from pydantic import Field
 
 from nextmove.games.schema import MatrixFields
-from nextmove.schema import Answer, Probability, exact
+from nextmove.schema import Answer, Probability, Request, exact
 
 
 @exact
-class DistributionRequest(MatrixFields, total=False):
-    """A two-player game: both payoff matrices, or `nfg` alone."""
+class DistributionRequest(MatrixFields, Request, total=False):
+    """A two-player game: both payoff matrices, or `nfg`, or `name`."""
 
     baselines: Annotated[bool, Field(description="Adds the textbook models' predictions.")]
 

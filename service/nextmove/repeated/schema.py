@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from nextmove import limits
-from nextmove.schema import Answer, Probability, exact
+from nextmove.games.schema import MatrixFields
+from nextmove.schema import Answer, Probability, Request, exact
 
-Move = Literal["C", "D"]
 Mode = Literal["classic", "dissipative"]
 
 _LARGEST_AMOUNT = 1e15
@@ -17,22 +17,25 @@ Amount = Annotated[float, Field(ge=-_LARGEST_AMOUNT, le=_LARGEST_AMOUNT)]
 Count = Annotated[int, Field(ge=0, le=_LARGEST_COUNT)]
 RoundNumber = Annotated[int, Field(ge=1, le=_LARGEST_COUNT)]
 
-_Letter = Literal["C", "D", "X", "?", "c", "d", "x"]
 _Letters = Annotated[str, Field(pattern=r"^[CDXcdx?]*$")]
 _EACH_ROUND = Field(max_length=limits.REQUEST_ROUNDS, fail_fast=True)
 
+_Label = Annotated[str | int | None, Field(union_mode="left_to_right")]
+_LabelOrShare = Annotated[str | int | float | None, Field(union_mode="left_to_right")]
+
 Moves = Annotated[
-    _Letters | Annotated[list[_Letter], _EACH_ROUND],
+    _Letters | Annotated[list[_Label], _EACH_ROUND],
     Field(
         union_mode="left_to_right",
-        description="Oldest first: C, D, X (refused to play) or ? (not recorded).",
+        description="Oldest first: the game's labels, and null for a move that was not recorded."
+        " Without a matrix they are C, D, X (refused to play) and ?, and may be one string.",
     ),
 ]
 SeenMoves = Annotated[
-    _Letters | Annotated[list[Probability | _Letter], _EACH_ROUND],
+    _Letters | Annotated[list[_LabelOrShare], _EACH_ROUND],
     Field(
         union_mode="left_to_right",
-        description="Oldest first: C, D, X or ?, or in a network the share who cooperated.",
+        description="Written like the player's, or in a network the share who cooperated.",
     ),
 ]
 AutomatedRounds = Annotated[
@@ -53,12 +56,18 @@ class Payoffs(TypedDict):
 
 
 @exact
-class Game(TypedDict, total=False):
+class Game(MatrixFields, total=False):
+    """One of `payoffs`, both matrices, `nfg` and `name`. With none, it is a prisoner's dilemma."""
+
     payoffs: Payoffs
     continuation: Annotated[Probability, Field(description="The chance of another round.")]
     rounds: Annotated[RoundNumber, Field(description="A known last round.")]
     noise: Annotated[Probability, Field(description="The chance that a choice is flipped.")]
     mode: Annotated[Mode, Field(description="Sets payoffs, endowment and living cost.")]
+    role: Annotated[Literal["row", "col"], Field(description="The person's side; row by default.")]
+    matching: Annotated[
+        Literal["fixed", "random"], Field(description="`random` is a new partner each round.")
+    ]
 
 
 @exact
@@ -84,17 +93,20 @@ class Context(TypedDict, total=False):
 
 
 @exact
-class Situation(TypedDict, total=False):
+class Situation(Request, total=False):
     """What any repeated-game request may say besides its matches."""
 
     game: Game
     context: Context
     memory: Annotated[
-        str, Field(max_length=4096, description="From /assign-cluster, for finished matches.")
+        str, Field(max_length=16_384, description="From /assign-cluster, for finished matches.")
     ]
     matches_played: Annotated[Count, Field(description="If more than the matches given.")]
 
 
+Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
+Monitor = Annotated[bool, Field(description="False keeps it out of the live accuracy figures.")]
+Explain = Annotated[bool, Field(description="Adds `reasons`.")]
 ClusterName = Annotated[str, Field(max_length=200, description="Forces this cluster.")]
 
 
@@ -107,14 +119,13 @@ class PlayerRequest(Situation, total=False):
         Field(description="Finished matches, oldest first. Absent: unknown. Empty: a newcomer."),
     ]
     cluster: ClusterName
-    seed: Annotated[
-        int, Field(ge=-(2**63), lt=2**63, description="Draws `sampled_move`, repeatably.")
-    ]
+    seed: Annotated[Seed, Field(description="Draws `sampled_move`, repeatably.")]
 
 
 @exact
 class MoveRequest(PlayerRequest, total=False):
-    monitor: Annotated[bool, Field(description="False keeps it out of the live accuracy figures.")]
+    monitor: Monitor
+    explain: Explain
     stand_in: Annotated[
         bool,
         Field(
@@ -146,8 +157,40 @@ class Profile(TypedDict):
 
 
 @exact
+class ChanceRate(Rate):
+    chance: Annotated[Probability, Field(description="The rate of somebody who plays at random.")]
+
+
+@exact
+class MatrixProfile(TypedDict):
+    """Six rates that mean the same in any game. A win is a best reply, and a loss a worst one."""
+
+    repeat_after_win: ChanceRate
+    repeat_after_tie: ChanceRate
+    repeat_after_loss: ChanceRate
+    best_reply: Annotated[ChanceRate, Field(description="To the partner's last move.")]
+    switch_back: Annotated[
+        ChanceRate, Field(description="After a switch, back to the move before.")
+    ]
+    favourite: Annotated[ChanceRate, Field(description="The move that they had played most.")]
+
+
+def is_matrix_profile(profile: object) -> bool:
+    """Whether it has any rate of a MatrixProfile."""
+    return isinstance(profile, dict) and not profile.keys().isdisjoint(
+        MatrixProfile.__annotations__
+    )
+
+
+AnyProfile = Annotated[
+    Annotated[Profile, Tag("dilemma")] | Annotated[MatrixProfile, Tag("matrix")],
+    Discriminator(lambda profile: "matrix" if is_matrix_profile(profile) else "dilemma"),
+]
+
+
+@exact
 class ClusterRequest(PlayerRequest, total=False):
-    profile: Annotated[Profile, Field(description="In place of the player's matches.")]
+    profile: Annotated[AnyProfile, Field(description="In place of the player's matches.")]
 
 
 class Membership(TypedDict):
@@ -155,16 +198,33 @@ class Membership(TypedDict):
     probabilities: dict[str, Probability]
 
 
-class MoveAnswer(Answer):
-    p_cooperate: Annotated[Probability, Field(description="Given that they play.")]
-    move: Annotated[Move, Field(description="The likelier move.")]
-    sampled_move: NotRequired[Move]
-    p_refuse: NotRequired[Probability]
+class Reason(TypedDict):
+    """Something about the person or the game that moved the prediction."""
+
+    code: str
+    message: str
+    effect: Annotated[float, Field(description="What it adds to the chance of the likeliest move.")]
+
+
+class Prediction(Answer):
+    probabilities: Annotated[
+        dict[str, Probability], Field(description="Of the person's moves, given that they play.")
+    ]
+    p_cooperate: NotRequired[
+        Annotated[Probability, Field(description="In a dilemma, or `payoffs`.")]
+    ]
     cluster: Membership
+    reasons: NotRequired[list[Reason]]
+
+
+class MoveAnswer(Prediction):
+    move: Annotated[str, Field(description="The likeliest move.")]
+    sampled_move: NotRequired[str]
+    p_refuse: NotRequired[Probability]
 
 
 class ClusterAnswer(Answer):
     cluster: Membership
-    profile: Profile
+    profile: Profile | MatrixProfile
     strategies: Annotated[dict[str, Probability], Field(description="A posterior.")]
     memory: Annotated[str, Field(description="Stands for `memory` and `earlier` from now on.")]

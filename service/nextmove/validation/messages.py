@@ -1,6 +1,5 @@
 """Turning what pydantic found into one error that names the field and the cause."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 from pydantic_core import ErrorDetails
 
 from nextmove.errors import InvalidInputError, NotJsonError, TooLargeError
+from nextmove.validation.choices import likeliest
 
 JsonSchema = dict[str, Any]
 Path = tuple[str | int, ...]
@@ -85,8 +85,8 @@ def _locate(details: ErrorDetails, root: JsonSchema) -> _Problem:
 def _members(node: JsonSchema, root: JsonSchema) -> Iterator[JsonSchema]:
     if "$ref" in node:
         yield from _members(root["$defs"][node["$ref"].rpartition("/")[2]], root)
-    elif "anyOf" in node:
-        for member in node["anyOf"]:
+    elif members := node.get("anyOf") or node.get("oneOf"):
+        for member in members:
             yield from _members(member, root)
     else:
         yield node
@@ -106,16 +106,14 @@ def _describe(problem: _Problem) -> str:
         case "string_pattern_mismatch":
             return _stray_character(details["input"], details["ctx"]["pattern"])
         case _ if details["input"] is None:
-            return "should not be null: leave out what is unknown"
+            return "should not be null"
         case _:
             return _PREFIX.sub("", details["msg"])
 
 
 def _unknown_field(name: str, allowed: list[str]) -> str:
-    by_lower_case = {field.lower(): field for field in allowed}
-    close = difflib.get_close_matches(name[:_LONGEST_ECHO].lower(), by_lower_case, n=1)
-    if close:
-        return f"is not a known field; did you mean {by_lower_case[close[0]]!r}?"
+    if likely := likeliest(name, allowed):
+        return f"is not a known field; did you mean {likely!r}?"
     return f"is not a known field; the fields here are {', '.join(allowed)}"
 
 
@@ -124,4 +122,5 @@ def _stray_character(text: str, pattern: str) -> str:
     allowed = pattern.removeprefix("^[").removesuffix("]*$")
     position = len(text) - len(text.lstrip(allowed))
     letters = ", ".join(dict.fromkeys(allowed.upper()))
-    return f"has {text[position]!r} at position {position + 1}, and may hold only {letters}"
+    found = f"has {text[position]!r} at position {position + 1}"
+    return f"{found}, and may hold only {letters}: other moves go in a list"

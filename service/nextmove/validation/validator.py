@@ -44,7 +44,8 @@ class Validator:
             return self._validate_json(body)
         except ValidationError as error:
             found = error.errors(include_url=False)
-        if found[0]["type"] == "int_type":  # To JSON Schema, 7.0 is an integer.
+        # To JSON Schema 7.0 is an integer, and to us a null field is an absent one.
+        if found[0]["type"] == "int_type" or found[0]["input"] is None:
             return self.from_python(pydantic_core.from_json(body))
         raise explain(found, self.json_schema)
 
@@ -52,23 +53,29 @@ class Validator:
         """Takes tuples, mappings and NumPy's arrays and numbers as the JSON that they stand for."""
         try:
             return self._validate_python(request)
-        except ValidationError:
-            request = _plain(request)
+        except ValidationError as error:
+            unknown = {e["loc"][-1] for e in error.errors()[:20] if e["type"] == "extra_forbidden"}
+            request = _plain(request, unknown)
         try:
             return self._validate_python(request)
         except ValidationError as error:
             raise explain(error.errors(include_url=False), self.json_schema) from None
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, unknown: set[str | int]) -> Any:
+    """Without null fields. Those that are `unknown` stay, to be refused."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
     if isinstance(value, list | tuple):
-        return [_plain(part) for part in value]
+        return [_plain(part, unknown) for part in value]
     if isinstance(value, Mapping):
-        return {name: _plain(part) for name, part in value.items()}
+        return {
+            name: _plain(part, unknown)
+            for name, part in value.items()
+            if part is not None or name in unknown
+        }
     return value
 
 

@@ -7,7 +7,7 @@ from nextmove.evaluation.moves.replay import profiles_of
 from nextmove.files.logs.columns import player_numbers
 from nextmove.repeated.dilemma.profile import RATES
 from nextmove_training.dilemma.fitting import UNLABELLED
-from nextmove_training.fitting.clustering import Clustering, choose_clusters, fit_clusters
+from nextmove_training.fitting.clustering import Clustering, choose_at_least
 
 _LONG_RECORD = 30
 _ENOUGH_PLAYERS = 50
@@ -18,12 +18,7 @@ def find_clusters(decisions: pl.DataFrame, seed: int, fewest: int = 1) -> Cluste
     """The clustering with the best rank score, of those with at least `fewest` clusters."""
     rates, well_known = _rates(decisions)
     rates = np.random.default_rng(seed).permutation(rates[well_known])[:_MOST_PLAYERS]
-    choice = choose_clusters(rates, seed)
-    if choice.k >= fewest:
-        return choice.clustering
-    allowed = [each for each in choice.candidates if each.k >= fewest]
-    best = max(allowed, key=lambda each: (each.rank_score, each.silhouette))
-    return fit_clusters(rates, best.method, best.k, seed)
+    return choose_at_least(rates, fewest, seed)
 
 
 def with_clusters(decisions: pl.DataFrame, clustering: Clustering) -> pl.DataFrame:

@@ -10,6 +10,7 @@ from nextmove.bundles.bundle import MANIFEST, Bundle, digest, seal
 from nextmove.bundles.manifest import (
     FORMAT_VERSION,
     Manifest,
+    MatrixEntry,
     ModelEntry,
     OneShotEntry,
     RepeatedEntry,
@@ -35,10 +36,12 @@ def assemble(
     *,
     repeated: Mapping[str, Trained[RepeatedEntry]] | None = None,
     oneshot: Trained[OneShotEntry] | None = None,
+    matrix: Trained[MatrixEntry] | None = None,
 ) -> Bundle:
     """`base` with the given models in place of its own."""
     modes = dict(base.manifest.repeated) if base else {}
     payoff_net = base.manifest.oneshot if base else None
+    matrix_net = base.manifest.matrix if base else None
     available = dict(base.contents) if base else {}
     for mode, trained in (repeated or {}).items():
         modes[mode] = trained.entry
@@ -46,7 +49,10 @@ def assemble(
     if oneshot:
         payoff_net = oneshot.entry
         available |= oneshot.contents
-    entries = [*modes.values(), *([payoff_net] if payoff_net else [])]
+    if matrix:
+        matrix_net = matrix.entry
+        available |= matrix.contents
+    entries = [*modes.values(), *filter(None, [payoff_net, matrix_net])]
     contents = {name: available[name] for entry in entries for name in entry.files.values()}
     manifest = Manifest(
         format_version=FORMAT_VERSION,
@@ -54,6 +60,7 @@ def assemble(
         digests={name: digest(contents[name]) for name in sorted(contents)},
         repeated=modes,
         oneshot=payoff_net,
+        matrix=matrix_net,
     )
     return seal(manifest, contents)
 

@@ -74,7 +74,7 @@ def fit_clusters(rates: np.ndarray, method: Method, k: int, seed: int) -> Cluste
     centres = _kmeans(rates, k, seed) if method == "kmeans" else _som(rates, k, seed)
     sizes = np.bincount(_nearest(rates, centres), minlength=k)
     kept = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    return Clustering(centres[kept].clip(0, 1), sizes[kept] / len(rates))
+    return Clustering(centres[kept].clip(min(rates.min(), 0), 1), sizes[kept] / len(rates))
 
 
 def choose_clusters(rates: np.ndarray, seed: int) -> Choice:
@@ -94,6 +94,16 @@ def choose_clusters(rates: np.ndarray, seed: int) -> Choice:
     candidates = [each for method in METHODS for each in _rank(rates, method, fits[method], seed)]
     best = max(candidates, key=lambda each: (each.rank_score, each.silhouette))
     return Choice(best.method, best.k, fits[best.method][best.k - 1], candidates)
+
+
+def choose_at_least(rates: np.ndarray, fewest: int, seed: int) -> Clustering:
+    """The clustering with the best rank score, of those with at least `fewest` clusters."""
+    choice = choose_clusters(rates, seed)
+    if choice.k >= fewest:
+        return choice.clustering
+    allowed = [each for each in choice.candidates if each.k >= fewest]
+    best = max(allowed, key=lambda each: (each.rank_score, each.silhouette))
+    return fit_clusters(rates, best.method, best.k, seed)
 
 
 def krzanowski_lai(within: np.ndarray, dimensions: int) -> np.ndarray:

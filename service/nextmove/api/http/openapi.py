@@ -30,6 +30,7 @@ _READ_ROUTES = {
     "/livez": ("Whether the service is running.", "application/json"),
     "/readyz": ("Whether the bundle is verified and warm.", "application/json"),
     "/model": ("The bundle's manifest, and the devices in use.", "application/json"),
+    "/games": ("The games that a request can name, with labels and payoffs.", "application/json"),
     "/metrics": ("Prometheus metrics.", "text/plain"),
 }
 _KEY_SCHEMES = {
@@ -63,7 +64,20 @@ def _schemas() -> tuple[dict[str, Json], Json]:
         [(key, "validation", adapter) for key, adapter in adapters.items()],
         ref_template="#/components/schemas/{model}",
     )
+    for schema in shared["$defs"].values():
+        _allow_null(schema)
     return {key: reference for (key, _), reference in references.items()}, shared["$defs"]
+
+
+def _allow_null(schema: Json) -> None:
+    """A request may send null for any field that it may leave out."""
+    if schema.get("additionalProperties") is False:
+        for name in schema["properties"].keys() - schema.get("required", ()):
+            field = schema["properties"][name]
+            told = {key: field.pop(key) for key in ("title", "description") if key in field}
+            schema["properties"][name] = told | {
+                "anyOf": [*field.get("anyOf", [field]), {"type": "null"}]
+            }
 
 
 def _post(route: Route, references: dict[str, Json], security: list[Json]) -> Json:

@@ -52,6 +52,11 @@ LIVE_MOVES = Counter("nextmove_live_moves", "Real moves scored in hindsight.", [
 LIVE_PREDICTED = Counter("nextmove_live_predicted", "Their predicted P(C), summed.", ["bin"])
 LIVE_COOPERATED = Counter("nextmove_live_cooperated", "How many of them were C.", ["bin"])
 LIVE_LOG_LOSS = Counter("nextmove_live_log_loss", "Their log loss, summed.", ["predictor"])
+LIVE_GAME_MOVES = Counter("nextmove_live_game_moves", "Real moves scored, in any game.", ["game"])
+LIVE_GAME_HITS = Counter("nextmove_live_game_hits", "How many were the likeliest move.", ["game"])
+LIVE_GAME_LOG_LOSS = Counter(
+    "nextmove_live_game_log_loss", "Their log loss, summed.", ["game", "predictor"]
+)
 
 
 def exposition() -> bytes:

@@ -9,7 +9,7 @@ from nextmove.api.monitoring import metrics
 from nextmove.api.monitoring.findings import Findings
 from nextmove.api.monitoring.live_accuracy import LiveAccuracy
 from nextmove.api.monitoring.prometheus_hooks import observe_all, restore_files
-from nextmove.endpoints import PREDICT_MOVE
+from nextmove.endpoints import PREDICT_MOVE, RECOMMEND_MOVE
 from nextmove.predictor import Predictor
 
 FLUSH_SECONDS = 0.2
@@ -81,7 +81,7 @@ class Monitor:
     def answered(self, route: Route, requests: Sequence[Any], answers: Sequence[Any]) -> None:
         """Count the answers of one model call."""
         self._tallies[route.path].findings.add(route.endpoint, answers)
-        if route.endpoint is PREDICT_MOVE and not route.is_batch:
+        if route.endpoint in (PREDICT_MOVE, RECOMMEND_MOVE) and not route.is_batch:
             self._accuracy.offer(requests)
 
     def answered_in_bulk(self, path: str, findings: Findings, runs: Sequence[int]) -> None:

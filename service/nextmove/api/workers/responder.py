@@ -9,7 +9,7 @@ from orjson import dumps
 from nextmove.api.http.replies import Reply, refusal
 from nextmove.api.http.routes import ROUTES, Route
 from nextmove.endpoints import ASSIGN_CLUSTER, PREDICT_DISTRIBUTION, PREDICT_MOVE, RECOMMEND_MOVE
-from nextmove.errors import BundleError
+from nextmove.errors import BundleError, InvalidInputError
 from nextmove.predictor import Predictor
 
 Observer = Callable[[Route, Sequence[Any], Sequence[Any]], None]
@@ -28,6 +28,8 @@ class Responder:
         veteran = PREDICT_MOVE.single.from_python({**PREDICT_MOVE.example, "memory": memory})
         predictor.repeated.hindsight([veteran])
         predictor.recommend_move(RECOMMEND_MOVE.example)
+        with suppress(InvalidInputError):  # A bundle need not have a model of matrix games.
+            predictor.recommend_move(game={"name": "stag_hunt"})
         with suppress(BundleError):  # A bundle need not have a one-shot model.
             predictor.predict_distribution(PREDICT_DISTRIBUTION.example, baselines=True)
 

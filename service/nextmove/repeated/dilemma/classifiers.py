@@ -7,8 +7,8 @@ import numpy as np
 from nextmove.bundles.bundle import Bundle
 from nextmove.bundles.features import feature_selector
 from nextmove.compiling import compiled
-from nextmove.errors import InvalidInputError
 from nextmove.inference.runtime import Runtime
+from nextmove.repeated.clusters import cluster_index, memberships
 from nextmove.repeated.dilemma.features import FEATURES
 from nextmove.repeated.schema import Membership
 
@@ -47,17 +47,11 @@ class Classifiers:
 
     def memberships(self, membership: np.ndarray) -> list[Membership]:
         """Each row of [n, clusters] as the `cluster` of an answer."""
-        names = self.names
-        return [
-            {"name": names[likeliest], "probabilities": dict(zip(names, row))}  # noqa: B905
-            for row, likeliest in zip(membership.tolist(), membership.argmax(1).tolist())  # noqa: B905
-        ]
+        return memberships(self.names, membership)
 
     def index_of(self, name: str) -> int:
         """The place of the cluster that a request names."""
-        if name not in self.names:
-            raise InvalidInputError(f"must be one of {', '.join(self.names)}", "cluster")
-        return self.names.index(name)
+        return cluster_index(self.names, name)
 
 
 @compiled

@@ -3,9 +3,8 @@
 from collections.abc import Container
 from typing import Any, NamedTuple
 
+from nextmove.repeated.matches import SIDES
 from nextmove.repeated.schema import MoveRequest
-
-_SIDES = ("player", "partner", "player_realized")
 
 
 class Hindsight(NamedTuple):
@@ -26,11 +25,11 @@ def roll_back(request: MoveRequest, inputs: Container[str]) -> tuple[MoveRequest
     history: Any = request.get("history", {})
     moves = history.get("player")
     automated = history.get("automated", [])
-    if not moves or moves[-1] not in "CDcd" or len(moves) in automated:
+    if not moves or moves[-1] not in tuple("CDcd") or len(moves) in automated:
         return None
     if not request.get("monitor", True):
         return None
     if any(f"context.{name}" in inputs for name in request.get("context", ())):
         return None
-    before = history | {side: history[side][:-1] for side in _SIDES if side in history}
+    before = history | {side: history[side][:-1] for side in SIDES if side in history}
     return request | {"history": before}, moves[-1] in "Cc"

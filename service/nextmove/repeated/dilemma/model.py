@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from nextmove.repeated.dilemma.replay import move_inputs, player_states
 from nextmove.repeated.dilemma.rules import DilemmaRules, rules_of
 from nextmove.repeated.dilemma.state import memory_one_situations
 from nextmove.repeated.dilemma.strategies import EXPLANATIONS, departures_from_profile, posteriors
+from nextmove.repeated.matches import in_character, moves_beside_profile
 from nextmove.repeated.memory.encoding import encode_memory
 from nextmove.repeated.schema import (
     ClusterAnswer,
@@ -29,13 +30,13 @@ from nextmove.repeated.schema import (
     MoveAnswer,
     MoveRequest,
     PlayerRequest,
+    Profile,
 )
 from nextmove.schema import Note
 
 _NO_GAME: dict[str, Any] = {}
 _NO_FIELDS: frozenset[str] = frozenset()
 _payoffs, _notes = itemgetter(*"RSTP"), attrgetter("notes")
-_PLAY = ("history", "earlier", "memory", "matches_played")
 
 
 class PreparedGame(NamedTuple):
@@ -89,7 +90,7 @@ class DilemmaModel:
         """The answers of /predict-move."""
         fields = _NO_FIELDS.union(*requests)  # so that no loop looks for what no request has
         if "stand_in" in fields:
-            requests = [_in_character(request) for request in requests]
+            requests = [in_character(request) for request in requests]
         games, packed = self.prepare(requests)
         features, draws, refusals = move_inputs(packed)
         answers = self.by_mode(self._moves, requests, games, fields, features)
@@ -144,6 +145,11 @@ class DilemmaModel:
             for index, request in enumerate(requests)
         ]
 
+    def remember(self, request: PlayerRequest) -> str:
+        """The `memory` that /assign-cluster would give."""
+        records, _ = player_states(self.prepare([request])[1])
+        return encode_memory(records[:1, 1].tobytes())
+
     def hindsight(self, requests: Sequence[MoveRequest]) -> list[Hindsight | None]:
         """The prediction of each history's latest move from what came before it, if one is fair."""
         games, _ = self.prepare(requests)
@@ -193,6 +199,7 @@ class DilemmaModel:
         clusters, version = classifiers.memberships(membership), self.version
         answers = [
             {
+                "probabilities": {"C": p, "D": 1 - p},
                 "p_cooperate": p,
                 "move": "C" if p >= 0.5 else "D",
                 "cluster": cluster,
@@ -216,16 +223,6 @@ class DilemmaModel:
         return PreparedGame(rules, conditions_of(rules), classifiers, found)
 
 
-def _in_character(request: MoveRequest) -> MoveRequest:
-    """A stand-in owns its moves. Rounds past the match stay listed, to be refused as usual."""
-    history = request.get("history", {})
-    if not request.get("stand_in") or "automated" not in history:
-        return request
-    played = len(history.get("player", ""))
-    unplayed = [number for number in history["automated"] if number > played]
-    return request | {"history": history | {"automated": unplayed}}
-
-
 def _forced(
     classifiers: Classifiers, requests: Sequence[PlayerRequest], rows: Sequence[int]
 ) -> dict[int, int]:
@@ -244,8 +241,6 @@ def _clusters(classifiers: Classifiers, forced: dict[int, int], features: Any) -
 
 
 def _stated_tallies(request: ClusterRequest, index: int) -> list[list[float]]:
-    for field in _PLAY:
-        if field in request:
-            message = f"stands for the player's moves: drop `{field}`"
-            raise InvalidInputError(message, "profile").of_item(index)
-    return tallies_of(request["profile"])
+    if error := moves_beside_profile(request):
+        raise error.of_item(index)
+    return tallies_of(cast(Profile, request["profile"]))

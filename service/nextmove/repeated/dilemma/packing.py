@@ -18,8 +18,10 @@ from nextmove import limits
 from nextmove.errors import InvalidInputError, TooLargeError
 from nextmove.repeated.dilemma.rules import CONTEXT, DilemmaRules, rules_of
 from nextmove.repeated.dilemma.state import MOVE_OF_LETTER
+from nextmove.repeated.matches import SIDES, automated_flags, rounds_played
 from nextmove.repeated.memory.encoding import decode_memory
 from nextmove.repeated.schema import PlayerRequest
+from nextmove.validation.choices import not_one_of
 
 END, SPELLED = "|", "#"
 MOVES = {**MOVE_OF_LETTER, **{letter.lower(): move for letter, move in MOVE_OF_LETTER.items()}}
@@ -31,9 +33,9 @@ CONDITION_COUNT = len(DilemmaRules._fields) + len(CONTEXT)
 
 _pack_header = struct.Struct(f"{len(_HEADER_FIELDS)}q").pack
 _pack_conditions = struct.Struct(f"{CONDITION_COUNT}d").pack
+_MOVE_OR_NULL: dict[Any, float] = {**MOVES, None: MOVES["?"]}
 _NO_CONTEXT = (nan,) * len(CONTEXT)
 _NO_MATCH = {"player": "", "partner": ""}
-_SIDES = ("player", "partner", "player_realized")
 _player, _partner = itemgetter("player"), itemgetter("partner")
 _ONLY_ENDS = bytes(byte if byte == ord(END) else 0 for byte in range(256))
 
@@ -82,11 +84,6 @@ def pack_requests(requests: Sequence[PlayerRequest], conditions: bytes) -> Packe
     return PackedRequests(b"".join(headers), conditions, *moves, b"".join(memories))
 
 
-def too_many_rounds(field: str) -> TooLargeError:
-    message = f"a request may hold {limits.REQUEST_ROUNDS:,} rounds"
-    return TooLargeError(f"{message}: send `memory` for older matches", field)
-
-
 def _as_letters(matches: list[Any]) -> tuple[bytes, bytes, bytes] | None:
     """If each match is just two strings of one length. No line of Python runs for each."""
     if sum(map(len, matches)) == 2 * len(matches):
@@ -130,23 +127,28 @@ def _check_total(rounds: int) -> None:
 
 def _spell_out(match: Any, field: str, most_rounds: int, numbers: array) -> int:
     """Append the match's length, its conditions, and four columns with an entry a round."""
-    sides = [side for side in _SIDES if side in match]
-    played = len(match[sides[0]]) if sides else 0
-    if played > most_rounds:
-        raise too_many_rounds(field)
-    for side in sides:
-        if len(match[side]) != played:
-            message = f"has {len(match[side])} moves, but the other side has {played}"
-            raise InvalidInputError(f"{message}; write ? for a missing one", f"{field}.{side}")
-    automated = [0.0] * played
-    for number in match.get("automated", ()):
-        if number > played:
-            message = f"names round {number}, but the match has {played}"
-            raise InvalidInputError(message, f"{field}.automated")
-        automated[number - 1] = 1.0
+    played = rounds_played(match, field, most_rounds)
+    automated = automated_flags(match, field, played)
     numbers.append(played)
     numbers.frombytes(conditions_of(rules_of(match.get("game", {}), f"{field}.game")))
-    for side in _SIDES:
-        numbers.extend([MOVES.get(move, move) for move in match.get(side, "?" * played)])
-    numbers.extend(automated)
+    for side in SIDES:
+        numbers.extend(moves_as_numbers(match.get(side, "?" * played), f"{field}.{side}"))
+    numbers.extend(list(automated))
     return played
+
+
+def moves_as_numbers(moves: Sequence[Any], field: str) -> list[float]:
+    """Letters as the kernels take them. Only a partner's moves may be shares of neighbours."""
+    numbers = [_MOVE_OR_NULL.get(move, move) for move in moves]
+    takes_shares = field.endswith("partner")
+    for index, move in enumerate(() if isinstance(moves, str) else moves):
+        if move in _MOVE_OR_NULL:
+            continue
+        if isinstance(move, str) or not takes_shares:
+            message = not_one_of(move, list("CDX?"), "moves")
+            raise InvalidInputError(
+                f"{message} (other labels need a game that has them)", f"{field}[{index}]"
+            )
+        if not 0 <= move <= 1:
+            raise InvalidInputError("is a share, so it should be from 0 to 1", f"{field}[{index}]")
+    return numbers

@@ -15,7 +15,6 @@ from nextmove.repeated.dilemma.packing import (
     MOVES,
     SPELLED,
     PackedRequests,
-    too_many_rounds,
 )
 from nextmove.repeated.dilemma.rules import CONDITIONS
 from nextmove.repeated.dilemma.state import (
@@ -28,6 +27,7 @@ from nextmove.repeated.dilemma.state import (
     has_refused,
     observe,
 )
+from nextmove.repeated.matches import match_is_over, too_many_rounds
 
 _SOUND, _LONG_PAST, _LONG_HISTORY, _FEW_MATCHES, _MATCH_OVER = range(5)
 _CURSOR = np.dtype([(name, "i8") for name in ("letter", "number", "memory", "rounds")])
@@ -59,8 +59,7 @@ def _error(fault: int) -> InvalidInputError:
     if fault == _FEW_MATCHES:
         return InvalidInputError("is fewer than the matches that were given", "matches_played")
     if fault == _MATCH_OVER:
-        message = "has reached `game.rounds`, so that match is over: move it to `earlier`"
-        return InvalidInputError(message, "history")
+        return match_is_over()
     return too_many_rounds("earlier" if fault == _LONG_PAST else "history")
 
 

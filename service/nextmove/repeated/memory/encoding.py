@@ -22,7 +22,7 @@ class MemoryFormat:
         self._unknown = np.array([tuple(field.unknown for field in fields)], layout).view(np.uint8)
         self._places = {
             f"m{each}": _places_within(layout, layout_of(fields, each))
-            for each in range(1, version + 1)
+            for each in range(min(field.since for field in fields), version + 1)
         }
         self._bounds = _bounds_of(fields)
 
@@ -44,7 +44,7 @@ class MemoryFormat:
             record = self._upgraded(record, places)
             if _is_within(record, self._bounds):
                 return record
-        raise InvalidInputError("is damaged: send it as /assign-cluster returned it", "memory")
+        raise damaged()
 
     def _upgraded(self, record: bytes, places: np.ndarray) -> bytes:
         if len(record) == len(self._unknown):
@@ -52,6 +52,11 @@ class MemoryFormat:
         upgraded = self._unknown.copy()
         upgraded[places] = np.frombuffer(record, np.uint8)
         return upgraded.tobytes()
+
+
+def damaged() -> InvalidInputError:
+    """The error for a `memory` that has changed since it was written."""
+    return InvalidInputError("is damaged: send it as /assign-cluster returned it", "memory")
 
 
 def _checksum(record: bytes) -> bytes:

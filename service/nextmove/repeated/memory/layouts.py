@@ -13,7 +13,7 @@ VERSION = 2
 """The one that this release writes."""
 
 _AMOUNT, _COUNT = (-sys.float_info.max, sys.float_info.max), (0, 1e12)
-_FLAG, _LEAN = (0, 1), (-1, 1)
+_SUM, _FLAG, _LEAN = (-1e12, 1e12), (0, 1), (-1, 1)
 
 
 class Field(NamedTuple):
@@ -51,6 +51,15 @@ DILEMMA_FIELDS = (
     Field("endings", (16, 2), _LEAN, since=2),  # by rounds left, and the partner's last move
 )
 
+MATRIX_FIELDS = (
+    Field("matches", (), _COUNT, since=2),
+    Field(
+        "profile", (6, 3), _COUNT, since=2
+    ),  # for each rate: moves, those that fit, and by chance
+    Field("choices", (4,), _COUNT, since=2),  # after a win, a tie and a loss, and in a first round
+    Field("hits", (4, 80), _SUM, since=2),  # of each cue, over those choices
+)
+
 
 def layout_of(fields: tuple[Field, ...], version: int) -> np.dtype:
     """The record of those `fields` that `version` has."""
@@ -58,3 +67,6 @@ def layout_of(fields: tuple[Field, ...], version: int) -> np.dtype:
 
 
 DILEMMA_RECORD = layout_of(DILEMMA_FIELDS, VERSION)
+
+
+MATRIX_RECORD = layout_of(MATRIX_FIELDS, VERSION)

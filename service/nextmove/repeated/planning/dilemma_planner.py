@@ -1,7 +1,6 @@
 """The bot's best move, from looking ahead over how this human will react and what that reveals."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
@@ -16,11 +15,9 @@ from nextmove.repeated.dilemma.rules import CONDITIONS, DilemmaRules
 from nextmove.repeated.dilemma.state import has_refused
 from nextmove.repeated.planning.dilemma_search import OBJECTIVES, expand, first_move_values
 from nextmove.repeated.planning.schema import RecommendAnswer, RecommendRequest
-from nextmove.repeated.schema import PlayerRequest
+from nextmove.repeated.planning.sides import as_player, bot_field
 from nextmove.schema import UNUSED_INPUT, Note
 
-_MODEL_NAMES = {"human": "player", "bot": "partner", "human_realized": "player_realized"}
-_OUR_NAMES = {theirs: ours for ours, theirs in _MODEL_NAMES.items()}
 _CHUNK = 64
 """The requests whose trees are in memory at once."""
 
@@ -31,14 +28,14 @@ class DilemmaPlanner:
 
     def recommend(self, requests: Sequence[RecommendRequest]) -> list[RecommendAnswer]:
         """The answers of /recommend-move."""
-        players = [_as_player(request) for request in requests]
+        players = [as_player(request) for request in requests]
         try:
             games, packed = self._model.prepare(players)
             for index, prepared in enumerate(games):
                 _check_plannable(prepared.rules, index)
             records, matches = player_states(packed)
         except InvalidInputError as error:
-            error.field = error.field and _our_field(error.field)
+            error.field = error.field and bot_field(error.field)
             raise
         conditions = np.frombuffer(packed.conditions, CONDITIONS)
         objectives = [OBJECTIVES.index(each.get("objective", "own_payoff")) for each in requests]
@@ -84,6 +81,7 @@ class DilemmaPlanner:
             {
                 "move": "C" if cooperating >= defecting else "D",
                 "values": {"C": cooperating, "D": defecting},
+                "probabilities": {"C": p, "D": 1 - p},
                 "p_cooperate": p,
                 "cluster": cluster,
                 "model": self._model.version,
@@ -102,27 +100,10 @@ def _by_player(forecast: Forecast, nodes: int) -> tuple[np.ndarray, np.ndarray]:
     return p_cooperate, forecast.p_refuse.reshape(-1, nodes)
 
 
-def _as_player(request: RecommendRequest) -> PlayerRequest:
-    player: Any = dict(request)
-    if "history" in request:
-        player["history"] = _as_match(request["history"])
-    if "earlier" in request:
-        player["earlier"] = [_as_match(match) for match in request["earlier"]]
-    return player
-
-
-def _as_match(match: Mapping[str, Any]) -> dict[str, Any]:
-    return {_MODEL_NAMES.get(name, name): moves for name, moves in match.items()}
-
-
 def _our_note(note: Note) -> Note:
     if note["code"] == UNUSED_INPUT and note["field"].startswith("game."):
         return note | {"message": "this sets the moves' values, but not the human's predicted play"}
-    return note | {"field": _our_field(note["field"])}
-
-
-def _our_field(field: str) -> str:
-    return re.sub(r"\w+$", lambda name: _OUR_NAMES.get(name[0], name[0]), field)
+    return note | {"field": bot_field(note["field"])}
 
 
 def _check_plannable(rules: DilemmaRules, index: int) -> None:

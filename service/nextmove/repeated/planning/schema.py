@@ -8,13 +8,15 @@ from nextmove import limits
 from nextmove.repeated.schema import (
     AutomatedRounds,
     ClusterName,
+    Explain,
     Game,
-    Membership,
-    Move,
+    Monitor,
     Moves,
+    Prediction,
+    Seed,
     Situation,
 )
-from nextmove.schema import Answer, Probability, exact
+from nextmove.schema import Probability, exact
 
 Objective = Literal["own_payoff", "joint_payoff", "cooperation"]
 
@@ -36,7 +38,7 @@ class EarlierBotMatch(BotMatch, total=False):
 
 @exact
 class RecommendRequest(Situation, total=False):
-    """`game` needs `payoffs`, which both sides share, and `continuation` or `rounds`."""
+    """`game` needs its payoffs in any spelling, and a dilemma `continuation` or `rounds` too."""
 
     history: Annotated[BotMatch, Field(description="The match in progress.")]
     earlier: Annotated[
@@ -52,17 +54,17 @@ class RecommendRequest(Situation, total=False):
         Objective,
         Field(description="The bot's payoff (the default), both payoffs, or the human's C moves."),
     ]
+    skill: Annotated[Probability, Field(description="From 0, a weak opponent, to 1, the default.")]
+    seed: Annotated[
+        Seed, Field(description="Makes a retry repeat the move. Keep it from the human.")
+    ]
+    explain: Explain
+    monitor: Monitor
 
 
-class Values(TypedDict):
-    """The objective's expected total over the rest of the match, after each move."""
-
-    C: float
-    D: float
-
-
-class RecommendAnswer(Answer):
-    move: Annotated[Move, Field(description="The bot's best move; C in a tie.")]
-    values: Values
-    p_cooperate: Annotated[Probability, Field(description="The human's, in this round.")]
-    cluster: Membership
+class RecommendAnswer(Prediction):
+    move: Annotated[str, Field(description="Where the bot mixes, not always the best of `values`.")]
+    values: Annotated[
+        dict[str, float],
+        Field(description="The objective's expected total over the rest of the match, by move."),
+    ]

@@ -20,7 +20,7 @@ _TREATMENTS = [str(treatment) for treatment in PUBLISHED_MIXES]
 
 def tournament(_: Path, opponents: int = 2000) -> Section:
     """The bot against simulated followers of the classic strategies."""
-    planner = DilemmaPlanner(Predictor(device="cpu").repeated)
+    planner = DilemmaPlanner(Predictor(device="cpu").repeated.dilemma)
     payoffs = run_tournament(planner, PUBLISHED_MIXES, opponents, _SEED)
     means = payoffs.mean(axis=1)
     bars = [
@@ -91,7 +91,7 @@ def _three(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 def stand_ins(folder: Path, runs: int = 120) -> Section:
     """Laboratory sessions played again by stand-ins, beside the people who played them."""
-    model, rng = Predictor(device="cpu").repeated, np.random.default_rng(_SEED)
+    model, rng = Predictor(device="cpu").repeated.dilemma, np.random.default_rng(_SEED)
     sessions = lab_sessions(load_dbf2011(folder))
     rows: list[list[Cell]] = []
     plots = []

@@ -1,0 +1,1 @@
+"""Which model answers a request, and putting the request in that model's terms."""

@@ -1,0 +1,1 @@
+"""The recipe for any repeated matrix game."""

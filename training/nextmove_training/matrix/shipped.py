@@ -1,0 +1,76 @@
+"""The recipe of the shipped matrix model. Every published score comes from it."""
+
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import torch
+
+from nextmove.bundles.manifest import DataSource, MatrixEntry
+from nextmove.evaluation.moves.matrix_replay import chosen_in_matrix
+from nextmove_training.datasets import matrix as studies
+from nextmove_training.datasets import oneshot
+from nextmove_training.fitting.bundling import Trained
+from nextmove_training.matrix import lessons
+from nextmove_training.matrix.cluster_names import name_clusters
+from nextmove_training.matrix.examples import Examples, decided_in
+from nextmove_training.matrix.fitting import UNLABELLED, Recipe, Syllabus, fitted
+from nextmove_training.matrix.network import MatrixNet
+from nextmove_training.matrix.packaging import package
+from nextmove_training.matrix.players import Players
+
+FILES = (*studies.FILES, oneshot.ZHU, *oneshot.CS236R)
+
+_STUDY_BALANCE = 0.4
+"""A study's weight is its size to this power, so that small ones are heard."""
+_LESSON_WEIGHTS = (0.2, 0.04, 0.06)
+"""Of patterns, of the obvious and of one-shot games, where the studies together weigh 1."""
+_FEWEST_CLUSTERS = 5
+_OTHER_SOURCES = [
+    DataSource(name="First moves: Zhu, Peterson, Enke and Griffiths 2025", licence="Apache-2.0"),
+    DataSource(name="First moves: Harvard CS236r forecasting set", licence="none stated"),
+    DataSource(name="Simulated players who follow plain rules", licence="generated in training"),
+]
+
+
+class MatrixCorpus:
+    """The studies and the lessons, replayed once for all the folds that learn from them."""
+
+    def __init__(self, folder: Path, seed: int = 0) -> None:
+        self.decisions = studies.load_matrix_corpus(folder)
+        games = [*oneshot.load_zhu(folder), *oneshot.load_cs236r(folder)]
+        taught = [
+            list(lessons.patterned_play(1000, seed)),
+            list(lessons.obvious_play(3000, seed)),
+            list(lessons.first_moves([g for g in games if g.name != oneshot.MISPRINTED], seed)),
+        ]
+        sizes = [sum(len(moves) for _, moves in lesson) for lesson in taught]
+        self._lesson_weights = np.repeat(np.divide(_LESSON_WEIGHTS, sizes), sizes)
+        self.examples = Examples(chain(decided_in(self.decisions), *taught))
+        self._players = Players(self.decisions)
+
+    def train(
+        self,
+        held_out: pl.Expr | None = None,
+        seed: int = 0,
+        recipe: Recipe | None = None,
+        label: str = "",
+    ) -> Trained[MatrixEntry]:
+        """The recipe on every row but those `held_out`, which must be whole players."""
+        is_learned = chosen_in_matrix() if held_out is None else chosen_in_matrix() & ~held_out
+        weight = is_learned * (is_learned.sum().over("study") + 1.0) ** (_STUDY_BALANCE - 1)
+        weights = self.decisions.select(weight / weight.sum()).to_series().to_numpy()
+        clustering = self._players.clusters(weights > 0, seed, _FEWEST_CLUSTERS)
+        labels = np.pad(
+            self._players.labels(clustering),
+            (0, len(self._lesson_weights)),
+            constant_values=UNLABELLED,
+        )
+        syllabus = Syllabus(self.examples, np.append(weights, self._lesson_weights), labels)
+        torch.manual_seed(seed)
+        network = fitted(
+            MatrixNet(len(clustering.centres)), syllabus, recipe or Recipe(), seed, label
+        )
+        sources = [*studies.sources_of(self.decisions.filter(is_learned)), *_OTHER_SOURCES]
+        return package(network, clustering.entries(name_clusters(clustering.centres)), sources)
