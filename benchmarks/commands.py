@@ -34,7 +34,7 @@ def files(effort: Effort) -> Table:
     costs: dict[tuple[str, int], Cost] = {}
     for size in effort.decisions:
         with tempfile.TemporaryDirectory() as scratch:
-            log, out = _write_log(Path(scratch), size), Path(scratch, "out.csv")
+            log, out = write_log(Path(scratch), size), Path(scratch, "out.csv")
             few = size // _DECISIONS_A_GAME
             games = _write_games(Path(scratch), few)
             commands = {
@@ -55,11 +55,20 @@ def files(effort: Effort) -> Table:
     )
 
 
+def memory(effort: Effort) -> Table:
+    size = 10 * effort.decisions[-1]
+    with tempfile.TemporaryDirectory() as scratch:
+        log, out = write_log(Path(scratch), size), Path(scratch, "out.csv")
+        cost = _cost([*NEXTMOVE, "score", log, "--out", out])
+    target = Target(f"Peak MB of `score` on {size:,} decisions", cost.peak_mb, at_most=1500)
+    return Table("Scoring a long log", _COLUMNS, [("`score`", size, *cost)], [target])
+
+
 def train(effort: Effort) -> Table:
     rows = []
     for size in effort.decisions:
         with tempfile.TemporaryDirectory() as scratch:
-            log, out = _write_log(Path(scratch), size), Path(scratch, "bundle")
+            log, out = write_log(Path(scratch), size), Path(scratch, "bundle")
             cost = _cost([*NEXTMOVE, "train", "moves", log, "--out", out])
             rows.append(("`train moves`", size, *cost))
     return Table("Training", _COLUMNS, rows)
@@ -83,9 +92,11 @@ def _cost(command: Sequence[object]) -> Cost:
         return Cost(time.perf_counter() - begun, peak_mb)
 
 
-def _write_log(folder: Path, decisions: int) -> Path:
+def write_log(folder: Path, decisions: int) -> Path:
     path = folder / "moves.csv"
-    path.write_text(_HEADER + "".join(islice(_log_lines(), decisions)))
+    with path.open("w") as file:
+        file.write(_HEADER)
+        file.writelines(islice(_log_lines(), decisions))
     return path
 
 

@@ -62,6 +62,24 @@ def write_otree(rng: random.Random) -> None:
     ).write_csv(HERE / "PageTimes.csv")
 
 
+def write_rock_paper_scissors(rng: random.Random) -> None:
+    """Eight pairs, whose players tend to play what beats their partner's last move."""
+    names, rows = ["rock", "paper", "scissors"], []
+    for pair in range(8):
+        moves = [rng.randrange(3), rng.randrange(3)]
+        for number in range(1, 31):
+            views = [moves, moves[::-1]]
+            for seat, (own, seen) in enumerate(views, 1):
+                rows.append(
+                    (f"s{pair // 2 + 1}", 2 * pair + seat, 1, number, names[own], names[seen])
+                )
+            moves = [
+                (seen + 1) % 3 if rng.random() < 0.4 else rng.randrange(3) for _, seen in views
+            ]
+    columns = ["session", "player", "match", "round", "move", "partner_move"]
+    pl.DataFrame(rows, columns, orient="row").write_csv(HERE / "rps.csv")
+
+
 def main() -> None:
     rng = random.Random(0)
     log = pl.DataFrame([row for name in "abcd" for row in session(rng, name, 8, 6)])
@@ -74,6 +92,7 @@ def main() -> None:
         **{"other.choice": (pl.col("partner_move") == "C").cast(int)},
     ).write_csv(HERE / "choices.csv")
     write_otree(rng)
+    write_rock_paper_scissors(rng)
 
 
 if __name__ == "__main__":

@@ -109,6 +109,36 @@ def test_score_reads_what_it_wrote(save, suffix):
     assert thrice["'@id", "move", "p_cooperate"].equals(once["'@id", "move", "p_cooperate"])
 
 
+def test_score_on_any_game_agrees_with_the_service(save, predictor):
+    dilemma = {"row_payoffs": [[1, 5], [0, 3]], "col_payoffs": [[1, 0], [5, 3]]}
+    save(json.dumps({"pd": dilemma, "rps": {"name": "rock_paper_scissors"}}), "games.json")
+    save("""player,round,game,move,partner_move,R,S,T,P
+        a,2,rps,,
+        b,2,pd,,
+        c,2,,,,4,0,3,3
+        a,1,rps,rock,paper
+        b,1,pd,1,1
+        c,1,,C,D,4,0,3,3""")
+    run("score log.csv --game games.json --out scored.parquet")
+    requests = [
+        ({"name": "rock_paper_scissors"}, ["rock"], ["paper"]),
+        (dilemma, ["1"], ["1"]),
+        ({"payoffs": {"R": 4, "S": 0, "T": 3, "P": 3}}, "C", "D"),
+    ]
+    scored = pl.read_parquet("scored.parquet").to_dicts()
+    for row, (game, own, seen) in zip(scored, requests, strict=False):
+        history = {"player": own, "partner": seen}
+        answer = predictor.predict_move(game=game, history=history, earlier=[])
+        chances = {} if "payoffs" in game else answer["probabilities"]
+        chances |= {"cooperate": answer["p_cooperate"]} if "p_cooperate" in answer else {}
+        added = {name[2:]: p for name, p in row.items() if name[:2] == "p_" and p is not None}
+        assert added == pytest.approx(chances, abs=1e-5)
+        assert (row["predicted_move"], row["cluster"]) == (
+            answer["move"],
+            answer["cluster"]["name"],
+        )
+
+
 def test_overwrite_replaces_another_file():
     run("score moves.csv --out choices.csv --overwrite")
     assert "p_cooperate" in rows_of("choices.csv")

@@ -12,7 +12,8 @@ def test_evaluating(tmp_path):
 
 
 def test_scoring(tmp_path):
-    [printed] = run_page("how-to/score-a-log.md", tmp_path)
+    printed, of_any_game = run_page("how-to/score-a-log.md", tmp_path)
+    assert "p_rock,p_paper,p_scissors,predicted_move,cluster" in of_any_game
     assert "continuation,p_cooperate,predicted_move,cluster" in printed
 
 

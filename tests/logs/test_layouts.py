@@ -19,7 +19,9 @@ def played(log):
 )
 def test_a_column_for_each_round(read, spelling):
     names = [spelling.format(stem, n=n) for n in (2, 1) for stem in ("move", "partner_move")]
-    log = read(f"Study one\nplayer,q1,q2,q3,{','.join(names)}\na,5,6,7,D,D,C,D\nb,5,6,7,,NA,D,C")
+    log = read(
+        f"Study one\nplayer,q1,q2,q3,{','.join(names)}\na,5,6,7,D,D,C,D\nb,5,6,7,,NA,D,C\nThe end"
+    )
     assert played(log) == PLAYED
     assert log.table.rows.columns == ["player", "q1", "q2", "q3", "move", "partner_move", "round"]
 

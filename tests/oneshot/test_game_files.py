@@ -47,6 +47,7 @@ def write(tmp_path):
         (",1,2,3\nUp,4,0,-1\nDown,3,2.5,7\n\n,1,2,3\nUp,4,3,1\nDown,0,2,6", (NAMES[0], NUMBERS[1])),
         (",L,,M,,R,\nUp,4,4,0,3,-1,1\nDown,3,0,2.5,2,7,6", NAMES),
         ("Title\n\nL,L,M,M,R,R,\n4,4,0,3,-1,1,Up\n3,0,2.5,2,7,6,Down", NAMES),
+        (",L,,M,,R,\nUp,4,4,0,3,-1,1\nDown,3,0,2.5,2,7,6\nTotal,7,4,2.5,5,6,7", NAMES),
         (",1,,2,,3,\n10,4,4,0,3,-1,1\n20,3,0,2.5,2,7,6", NUMBERS),
         (",L,,M,,R,\n,P2,P1,P2,P1,P2,P1\nUp,4,4,3,0,1,-1\nDown,0,3,2,2.5,6,7", NAMES),
         (",L,M,R\nUp,4,0,-1\n,4,3,1\nDown,3,2.5,7\n,0,2,6", NAMES),
@@ -64,6 +65,11 @@ def test_each_layout_of_a_matrix_gives_the_same_game(write, text, labels):
 def test_players_over_two_columns_each_are_not_taken_for_actions(write):
     with pytest.raises(InvalidInputError, match="two matrices"):
         read_records(write("game.csv", "Row player,,Column player,\n3,0,3,5\n5,1,0,1"))
+
+
+def test_a_mistyped_cell_never_shrinks_a_game(write):
+    with pytest.raises(InvalidInputError):
+        read_records(write("game.csv", ",L,,M,,R,\nUp,four,4,0,3,-1,1\nDown,3,0,2.5,2,7,6"))
 
 
 def test_repeated_labels_are_told_apart(write):

@@ -1,13 +1,9 @@
 """What `score` and `evaluate` both do with their arguments."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.logs.options import LogOptions
-
-if TYPE_CHECKING:
-    from nextmove.repeated.dilemma.model import DilemmaModel
 
 
 def hold_games(files: list[Path], log_options: LogOptions) -> bool:
@@ -20,12 +16,3 @@ def hold_games(files: list[Path], log_options: LogOptions) -> bool:
     if games and log_options != LogOptions():
         raise InvalidInputError(f"{games[0]} holds one-shot games: leave out the move-log options")
     return bool(games)
-
-
-def repeated_model(models: Path | None) -> DilemmaModel:
-    """The bundle's model of dilemmas, on the CPU."""
-    from nextmove.bundles.bundle import open_bundle
-    from nextmove.inference.runtime import Runtime
-    from nextmove.repeated.dilemma.model import DilemmaModel
-
-    return DilemmaModel(open_bundle(models), Runtime("cpu"))

@@ -31,11 +31,26 @@ def _collect(
     cooperate: Annotated[list[str] | None, _label(help="How the log writes C.")] = None,
     defect: Annotated[list[str] | None, _label(help="How the log writes D.")] = None,
     refuse: Annotated[list[str] | None, _label(help="How the log writes a refusal.")] = None,
+    label: Annotated[
+        list[str] | None,
+        _option(metavar="TEXT=ACTION", help="How the log writes an action, as 1=rock. Repeatable."),
+    ] = None,
+    row_role: Annotated[
+        str | None, _label(help="How the log writes the row player's role.")
+    ] = None,
     unknown_past: Annotated[
         bool, _option("--unknown-past", help="Players may have played before the log starts.")
     ] = False,
     sheet: Annotated[
         str | None, _option(help="The sheet of a workbook, or table of a file.")
+    ] = None,
+    game: Annotated[
+        str | None,
+        _game(metavar="NAME|FILE", help="Such as rock_paper_scissors, or a file of games."),
+    ] = None,
+    role: Annotated[Literal["row", "col"] | None, _game(help="Every player's side.")] = None,
+    matching: Annotated[
+        Literal["fixed", "random"] | None, _game(help="Random is a new partner each round.")
     ] = None,
     payoffs: Annotated[str | None, _game(help="Such as R=3,S=0,T=5,P=1.")] = None,
     continuation: Annotated[float | None, _game(help="The chance of another round.")] = None,
@@ -59,6 +74,11 @@ def _collect(
         refuse=tuple(refuse or ()),
         game=_payoffs(payoffs) | {name: each for name, each in rules.items() if each is not None},
         mode=mode,
+        games=game,
+        role=role,
+        row_role=row_role,
+        matching=matching,
+        labels=_pairs(label or [], "--label takes TEXT=ACTION, such as 1=rock, once a text"),
         unknown_past=unknown_past,
         sheet=sheet,
         app=app,

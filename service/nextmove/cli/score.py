@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nextmove.cli.inputs import hold_games, repeated_model
+from nextmove.cli.inputs import hold_games
 from nextmove.cli.log_options import with_log_options
 from nextmove.cli.options import ModelsOption, OverwriteOption
 from nextmove.files.logs.options import LogOptions
@@ -34,8 +34,12 @@ def score(
         _announce(score_games(file, out, open_bundle(models)), "game", out)
         return
     from nextmove.evaluation.moves.scoring import score_log
+    from nextmove.inference.runtime import Runtime
+    from nextmove.repeated.model import RepeatedModel
 
-    rows, notes = score_log(file, out, log_options, repeated_model(models))
+    rows, notes = score_log(
+        file, out, log_options, RepeatedModel(open_bundle(models), Runtime("cpu"))
+    )
     for note in notes:
         typer.echo(f"note: {note['field']}: {note['message']}", err=True)
     _announce(rows, "decision", out)

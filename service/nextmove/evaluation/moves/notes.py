@@ -27,6 +27,11 @@ def notes_on(decisions: pl.DataFrame, model: DilemmaModel) -> list[Note]:
             found += notes.match_notes(entry, [{"player_realized": ""}], {})
         if not entry.predicts_refusals and (rows["move"] == "X").any():
             found.append(notes.UNSEEN_REFUSALS)
+    return first_of_each(found)
+
+
+def first_of_each(found: list[Note]) -> list[Note]:
+    """The first of the notes that share a code and a field."""
     return list({(note["code"], note["field"]): note for note in reversed(found)}.values())[::-1]
 
 

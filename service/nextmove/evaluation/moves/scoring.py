@@ -5,53 +5,62 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from nextmove.evaluation.moves.notes import notes_on
-from nextmove.evaluation.moves.replay import predict_decisions
+from nextmove.evaluation.moves.added_columns import ROW, added_columns, in_usual_order
+from nextmove.evaluation.moves.matrix_replay import by_model
+from nextmove.evaluation.moves.notes import first_of_each, notes_on
+from nextmove.files.logs.log import Log
 from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.reading import open_log
 from nextmove.files.logs.source import assumed
 from nextmove.files.tables.numbers import typed
-from nextmove.files.tables.table import quoted
+from nextmove.files.tables.table import Table, quoted
 from nextmove.files.tables.writing import TEXT_FORMATS, check_format, write_table
-from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove.repeated.model import RepeatedModel
 from nextmove.schema import Note
-
-_DECIMALS = 6
 
 
 def score_log(
-    path: Path, out: Path, options: LogOptions, model: DilemmaModel
+    path: Path, out: Path, options: LogOptions, model: RepeatedModel
 ) -> tuple[int, list[Note]]:
     """Write the scored rows to `out`. Returns how many there are, and the notes on them."""
     check_format(out)
-    log = open_log(path, options)
-    added = _added_columns(predict_decisions(log.decisions, model))
-    places = np.empty(added.height, np.uint32)
-    places[log.decisions["row"].to_numpy()] = np.arange(added.height)
-    rows = log.table.labelled().rows
-    if not log.table.typed and out.suffix.lower() not in TEXT_FORMATS:
-        rows = pl.DataFrame([typed(column) for column in rows])
+    table, added, notes = _predicted(open_log(path, options), model)
+    rows, added = table.labelled().rows, pl.DataFrame(_in_the_users_order(added))
     renamed = {name: _free_name(name, rows) for name in added.columns if name in rows}
-    write_table(rows.rename(renamed).hstack(added[places]), out)
+    rows = rows.rename(renamed)
+    scored = rows.hstack(added).lazy()
+    if not table.typed and out.suffix.lower() not in TEXT_FORMATS:
+        scored = scored.with_columns(map(_as_typed, rows))
+    write_table(scored, out)
     kept: list[Note] = [
         {"code": "renamed", "field": old, "message": f"the log's own column is kept as {new}"}
         for old, new in renamed.items()
     ]
+    return rows.height, [*notes, *kept]
+
+
+def _predicted(log: Log, model: RepeatedModel) -> tuple[Table, pl.DataFrame, list[Note]]:
+    """Block by block, since a long log's decisions would fill the memory if held in full."""
+    parts, notes = [], []
+    for block in log.blocks():
+        dilemmas, others = by_model(block, model.matrix is not None)
+        parts += added_columns(dilemmas, others, log.seats, model)
+        notes += notes_on(dilemmas, model.dilemma)
     if log.withheld:
         names = ", ".join(map(quoted, log.withheld))
-        kept.append(assumed("player", f"what can identify people is not copied: {names}"))
-    return rows.height, [*log.notes, *kept, *notes_on(log.decisions, model)]
+        notes.append(assumed("player", f"what can identify people is not copied: {names}"))
+    return log.table, pl.concat(parts, how="diagonal"), [*log.notes, *first_of_each(notes)]
 
 
-def _added_columns(predictions: pl.DataFrame) -> pl.DataFrame:
-    likelier = pl.when(pl.col("p_cooperate") >= 0.5).then(pl.lit("C")).otherwise(pl.lit("D"))
-    added = predictions.select(
-        pl.col("p_cooperate").round(_DECIMALS),
-        likelier.alias("predicted_move"),
-        pl.col("p_refuse").round(_DECIMALS),
-        "cluster",
-    )
-    return added if added["p_refuse"].count() else added.drop("p_refuse")
+def _in_the_users_order(added: pl.DataFrame) -> list[pl.Series]:
+    places = np.empty(added.height, np.uint32)
+    places[added.drop_in_place(ROW).to_numpy()] = np.arange(len(places), dtype=np.uint32)
+    return [added.drop_in_place(name).gather(places) for name in in_usual_order(added.columns)]
+
+
+def _as_typed(texts: pl.Series) -> pl.Expr:
+    dtype = typed(texts.unique().cast(pl.String)).dtype
+    return pl.selectors.by_name(texts.name).cast(pl.String).cast(dtype)
 
 
 def _free_name(name: str, rows: pl.DataFrame) -> str:

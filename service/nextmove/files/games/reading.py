@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.matrices import looks_like_matrix, read_matrix
-from nextmove.files.tables.grid import opening, read_grids, read_text
+from nextmove.files.tables.grid import read_grids
 from nextmove.files.tables.json_rows import JSON
+from nextmove.files.tables.opening import opening, read_text
 from nextmove.files.tables.reading import BINARY
 
 if TYPE_CHECKING:

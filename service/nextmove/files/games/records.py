@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.observations import Observation
-from nextmove.files.tables.grid import read_text
+from nextmove.files.tables.opening import read_text
 from nextmove.files.tables.table import key, told_apart
 from nextmove.games.matrix_game import MatrixGame
 from nextmove.games.requests import game_of
@@ -47,11 +47,11 @@ def read_json_records(path: Path) -> Iterator[Record]:
     """The games of a .jsonl file, or of a .json file with a list of them."""
     text = read_text(path)
     if path.suffix.lower() == ".json":
-        content = _parse(text, str(path))
+        content = parse_json(text, str(path))
         items = content if isinstance(content, list) else [content]
         return (record_of(item, f"{path}, game {n}") for n, item in enumerate(items, 1))
     lines = ((f"{path}, line {n}", line) for n, line in enumerate(text.split("\n"), 1))
-    return (record_of(_parse(line, place), place) for place, line in lines if line.strip())
+    return (record_of(parse_json(line, place), place) for place, line in lines if line.strip())
 
 
 def record_of(stated: object, place: str) -> Record:
@@ -63,7 +63,7 @@ def record_of(stated: object, place: str) -> Record:
         if len(fields) < len(stated):
             raise InvalidInputError("a field is given twice, in two spellings")
         request = _REQUEST.from_python(_part(fields, DistributionRequest))
-        return Record(place, _with_distinct_labels(game_of(request)), fields)
+        return Record(place, with_distinct_labels(game_of(request)), fields)
 
 
 def observation_of(record: Record) -> Observation:
@@ -84,7 +84,7 @@ def placed(place: str) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from None
 
 
-def _with_distinct_labels(game: MatrixGame) -> MatrixGame:
+def with_distinct_labels(game: MatrixGame) -> MatrixGame:
     """Gambit lets labels be blank or repeated, and then they don't say which action is meant."""
     sides = (game.row_actions or [], game.col_actions or [])
     return MatrixGame(game.payoffs, *(told_apart(each) if any(each) else None for each in sides))
@@ -115,7 +115,8 @@ def _part(fields: dict[str, Any], schema: type) -> dict[str, Any]:
     return {name: fields[name] for name in schema.__annotations__ if fields.get(name) is not None}
 
 
-def _parse(text: str, place: str) -> object:
+def parse_json(text: str, place: str) -> object:
+    """The value that `text` spells. An error names its `place` in the file."""
     try:
         return from_json(text)
     except ValueError as error:

@@ -9,12 +9,14 @@ from nextmove.files.games.sheets import Sheet
 
 ROLES = {"row": r"\brow\b|\bp(layer)?.?1\b", "col": r"\bcol(umn)?\b|\bp(layer)?.?2\b"}
 
+_TOTALS = ["total", "sum"]
 _OWNERS = {"row": rf"{ROLES['row']}|\b(you|own|self|me)\b", "col": rf"{ROLES['col']}|\bother\b"}
 
 
 def read_split_pairs(sheet: Sheet) -> dict[str, Any] | None:
     """The request for the game, if each label along one side spans two lines of numbers."""
-    used = np.ix_(sheet.is_filled.any(axis=1), sheet.is_filled.any(axis=0))
+    is_total = np.isin(np.strings.lower(sheet.texts.astype(str)), _TOTALS).any(axis=1)
+    used = np.ix_(sheet.is_filled.any(axis=1) & ~is_total, sheet.is_filled.any(axis=0))
     texts, numbers = sheet.texts[used], sheet.numbers[used]
     if across := _across(texts, numbers):
         payoffs, row_actions, col_actions = across
@@ -43,11 +45,10 @@ def _across(
     spanning = _spanning(texts[rows[0] - (2 if owners else 1), cols])
     beside = [col for col in (cols[0] - 1, cols[-1] + 1) if 0 <= col < texts.shape[1]]
     labels = next((list(texts[rows, col]) for col in beside if all(texts[rows, col])), [])
-    if (
-        not spanning
-        or is_number[rows[-1] + 1 :, cols].any()
-        or is_number[rows, cols[-1] + 1 :].any()
-    ):
+    # A number outside the block and its labels means that a mistyped cell cut the game short.
+    strays = is_number[rows[0] :].copy()
+    strays[: len(rows), max(cols[0] - 1, 0) : cols[-1] + 1] = False
+    if not spanning or strays.any():
         return None
     payoffs = numbers[np.ix_(rows, cols)].reshape(len(rows), -1, 2).transpose(2, 0, 1)
     return payoffs[::-1] if owners == ("col", "row") else payoffs, labels, spanning
@@ -57,7 +58,9 @@ def _spanning(header: np.ndarray) -> list[str]:
     """The labels, if each is merged over two cells or written in both, and none names a player."""
     firsts, seconds = list(header[::2]), list(header[1::2])
     spans = all(firsts) and (not any(seconds) or seconds == firsts)
-    return firsts if spans and not all(map(_owner, firsts)) else []
+    return (
+        firsts if spans and len(set(firsts)) == len(firsts) and not all(map(_owner, firsts)) else []
+    )
 
 
 def _owners(header: np.ndarray) -> tuple[str | None, ...] | None:

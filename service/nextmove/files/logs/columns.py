@@ -29,6 +29,9 @@ SCHEMA = pl.Schema(
         "accumulated_payoff": pl.Float64,
         "neighbors": pl.Float64,
         "time_resource": pl.Float64,
+        # Null in a game of C and D. Otherwise a request's `game` as JSON, and then `move` and
+        # `partner_move` are that game's labels, and null where not recorded.
+        "matrix": pl.String,
     }
 )
 

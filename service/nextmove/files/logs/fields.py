@@ -5,9 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.logs.columns import SCHEMA
+from nextmove.files.logs.options import LogOptions
 from nextmove.files.tables.table import Table, key, quoted
 
-FIELDS = [*SCHEMA, "partner", "group", "partner_previous", "part"]
+GAME_FIELDS = ["game", "role", "matching"]
+FIELDS = [
+    *(name for name in SCHEMA if name != "matrix"),
+    *("partner", "group", "partner_previous", "part", *GAME_FIELDS),
+]
 REQUIRED = ["player", "round", "move"]
 PARTNER_FIELDS = ["partner_move", "partner_share", "partner", "group", "partner_previous"]
 
@@ -29,6 +34,11 @@ def chosen_fields(chosen: Mapping[str, str]) -> dict[str, str]:
     if len(named) < len(chosen):
         raise InvalidInputError("--column names a field twice: keep one")
     return named
+
+
+def names_games(options: LogOptions) -> bool:
+    """Whether the options say that the log's games are given by name or as matrices."""
+    return bool(options.games or chosen_fields(options.columns).get("game"))
 
 
 def find_columns(

@@ -44,18 +44,23 @@ def read_circumstances(source: Source) -> dict[str, pl.Series]:
 
 
 def complete_game(source: Source, log: pl.DataFrame) -> pl.DataFrame:
-    """Fill the blanks from the rest of their match, then from the options, and check the game."""
+    """Fill the blanks from the rest of their match, and then from the options."""
     gaps = [name for name in GAME if name in log and 0 < log[name].null_count() < log.height]
     log = log.with_columns(pl.col(gaps).forward_fill().backward_fill().over("match_id"))
     for name, value in _given(source).items():
         if name in log:
             message = f"{{value}} contradicts the {value} of the options: leave out one of them"
-            source.refuse(name, log[name] != value, message, log["row"])
+            stated = log[name] if name == "mode" else log[name].cast(pl.Float64)
+            source.refuse(name, stated != value, message, log["row"])
         log = log.with_columns(pl.lit(value).alias(name))
+    return log
+
+
+def check_game(source: Source, log: pl.DataFrame) -> None:
+    """Refuse payoffs that are incomplete or look like costs, and rounds past the last."""
     _check_payoffs(source, log)
     if "rounds" in log:
         _check_last_round(source, log)
-    return log
 
 
 def _within_range(source: Source, name: str) -> pl.Series:

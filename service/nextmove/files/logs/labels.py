@@ -3,7 +3,8 @@
 import polars as pl
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.logs.source import Distinct, Source
+from nextmove.files.logs.source import Source
+from nextmove.files.tables.compaction import Distinct
 from nextmove.files.tables.numbers import MISSING, parse_numbers
 from nextmove.files.tables.table import quoted
 
@@ -14,10 +15,10 @@ _WORDS = {
     "D": ["d", "defect", "defected", "defects", "defection"],
     "X": ["x", "refuse", "refused", "refuses", "refusal"],
 }
-_USUAL = {word: move for move, words in _WORDS.items() for word in words}
-_NOT_RECORDED = dict.fromkeys([*MISSING, "?", "-"], "?")
+USUAL = {word: move for move, words in _WORDS.items() for word in words}
+NOT_RECORDED = dict.fromkeys([*MISSING, "?", "-"], "?")
 _BITS = {"0.0", "1.0"}
-_OWN, _SEEN = ["move", "move_realized"], ["partner_move", "partner_previous"]
+OWN, SEEN = ["move", "move_realized"], ["partner_move", "partner_previous"]
 
 
 def read_moves(source: Source) -> dict[str, pl.Series]:
@@ -26,10 +27,10 @@ def read_moves(source: Source) -> dict[str, pl.Series]:
     The shares in `partner_move` come back as `partner_move_share`, and so on.
     """
     stated = _stated(source)
-    columns = {name: _written(source, name, stated) for name in [*_OWN, *_SEEN] if name in source}
-    labels = {name: _plain(column.texts) for name, column in columns.items()}
+    columns = {name: _written(source, name, stated) for name in [*OWN, *SEEN] if name in source}
+    labels = {name: plain(column.texts) for name, column in columns.items()}
     moves = {}
-    for name in _SEEN:
+    for name in SEEN:
         if name in source and (shares := _shares(source, name, columns[name], stated)) is not None:
             moves[f"{name}_share"] = columns[name].spread(shares)
             labels[name] = labels[name].set(shares.is_not_null(), "")
@@ -47,12 +48,12 @@ def _written(source: Source, name: str, stated: dict[str, str]) -> Distinct:
     """The column's value labels, unless the options name the codes behind them."""
     labels = source.value_labels(name)
     codes, words = (
-        set(_plain(pl.Series([*each], dtype=pl.String))) for each in (labels, labels.values())
+        set(plain(pl.Series([*each], dtype=pl.String))) for each in (labels, labels.values())
     )
     return source.distinct(name, as_codes=bool(stated.keys() & (codes - words)))
 
 
-def _plain(texts: pl.Series) -> pl.Series:
+def plain(texts: pl.Series) -> pl.Series:
     """One spelling for each label: 1, 1.0 and TRUE are the same, as are c and C."""
     words = texts.str.strip_chars().str.to_lowercase().replace({"true": "1", "false": "0"})
     return parse_numbers(words).cast(pl.String).fill_null(words)
@@ -61,7 +62,7 @@ def _plain(texts: pl.Series) -> pl.Series:
 def _stated(source: Source) -> dict[str, str]:
     options, stated = source.options, dict[str, str]()
     for move, given in {"C": options.cooperate, "D": options.defect, "X": options.refuse}.items():
-        for text, label in zip(given, _plain(pl.Series(given, dtype=pl.String)), strict=True):
+        for text, label in zip(given, plain(pl.Series(given, dtype=pl.String)), strict=True):
             if not label:
                 raise InvalidInputError("a blank is a move that was not recorded, never a label")
             if stated.setdefault(label, move) != move:
@@ -85,8 +86,8 @@ def _shares(
 
 def _meanings(source: Source, stated: dict[str, str], used: set[str]) -> dict[str, str]:
     """What each label means. Given one of two labels, the other needs no option."""
-    redefined = any(_USUAL.get(label, move) != move for label, move in stated.items())
-    meanings = _NOT_RECORDED | ({} if redefined else _USUAL) | stated
+    redefined = any(USUAL.get(label, move) != move for label, move in stated.items())
+    meanings = NOT_RECORDED | ({} if redefined else USUAL) | stated
     unstated = {"C", "D"} - set(stated.values())
     if len(unstated) != 1:
         return meanings

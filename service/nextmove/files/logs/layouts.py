@@ -5,7 +5,14 @@ from pathlib import Path
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.logs import otree, privacy, wide
-from nextmove.files.logs.fields import HEADINGS, check_complete, chosen_fields, find_columns
+from nextmove.files.logs.fields import (
+    GAME_FIELDS,
+    HEADINGS,
+    check_complete,
+    chosen_fields,
+    find_columns,
+    names_games,
+)
 from nextmove.files.logs.idle_rows import leave_out_idle_rows
 from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.source import Source
@@ -31,7 +38,7 @@ def open_source(path: Path, options: LogOptions) -> Source:
         raise InvalidInputError(f"{path} is not an oTree export: leave out --app and --page-times")
     else:
         table = wide.with_a_row_for_each_round(table, options)
-    columns = find_columns(table, _headings(table), options.columns)
+    columns = find_columns(table, _headings(table, options), options.columns)
     check_complete(table, columns, wide.stems(table))
     if from_otree:
         options = otree.with_usual_labels(options, columns["move"])
@@ -54,10 +61,13 @@ def _read(path: Path, options: LogOptions) -> Table:
     return read_table(path, is_heading, options.sheet)
 
 
-def _headings(table: Table) -> Mapping[str, Sequence[str]]:
+def _headings(table: Table, options: LogOptions) -> Mapping[str, Sequence[str]]:
     if otree.is_export(table):
-        return otree.OTREE_HEADINGS
-    return _ZTREE_HEADINGS if table.named(ztree.TREATMENT) else HEADINGS
+        headings = otree.OTREE_HEADINGS
+    else:
+        headings = _ZTREE_HEADINGS if table.named(ztree.TREATMENT) else HEADINGS
+    # Logs of dilemmas already use these names for other things.
+    return headings if names_games(options) else headings | {name: [] for name in GAME_FIELDS}
 
 
 def _without_identities(table: Table, options: LogOptions) -> tuple[Table, list[str]]:

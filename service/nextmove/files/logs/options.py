@@ -15,6 +15,14 @@ class LogOptions:
     game: Mapping[str, float] = field(default_factory=dict)
     """Any of R, S, T, P, continuation, rounds and noise, for the rows that lack them."""
     mode: str | None = None
+    games: str | None = None
+    """A well-known game's name, or the path of a file of one game or of games by name."""
+    role: str | None = None
+    row_role: str | None = None
+    """How the log's `role` column writes the row player."""
+    matching: str | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The game's label for each move that the log writes otherwise."""
     unknown_past: bool = False
     """The players may have played before their first match in the log."""
     sheet: str | None = None
@@ -27,4 +35,4 @@ class LogOptions:
     @property
     def files(self) -> list[Path]:
         """The files that the options name, which a command must not write over."""
-        return [self.page_times] if self.page_times else []
+        return [Path(each) for each in (self.page_times, self.games) if each]

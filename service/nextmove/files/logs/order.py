@@ -17,7 +17,7 @@ def read_places(source: Source) -> dict[str, pl.Series]:
     """`session`, `player`, `match` and `round`. Ids are enums, which sort as their text does."""
     rows = source.table.rows.height
     sessions = pl.repeat("", rows, dtype=pl.Enum([""]), eager=True)
-    matches = pl.repeat(1.0, rows, eager=True)
+    matches = pl.repeat(1, rows, dtype=pl.Int8, eager=True)
     places = {
         "session": _ids(source, "session") if "session" in source else sessions,
         "player": _ids(source, "player"),
@@ -31,11 +31,14 @@ def read_places(source: Source) -> dict[str, pl.Series]:
     return places
 
 
-def in_order(source: Source, log: pl.DataFrame) -> pl.DataFrame:
-    """`log` in the order of play. `row` says where each row came from."""
-    order = pl.Series(sorting_order(log[ORDER]))
-    log = log.with_row_index("row")
-    log = log if order.is_sorted() else log[order]
+def in_order(source: Source, columns: dict[str, pl.Series]) -> pl.DataFrame:
+    """The `columns` in the order of play. `row` says where each row came from.
+
+    It empties `columns` as it goes, so that a long log is never held twice.
+    """
+    order = pl.Series("row", sorting_order(pl.DataFrame({n: columns[n] for n in ORDER})), pl.UInt32)
+    moved = (lambda column: column) if order.is_sorted() else (lambda column: column.gather(order))
+    log = pl.DataFrame({"row": order, **{name: moved(columns.pop(name)) for name in [*columns]}})
     _refuse_duplicates(source, log)
     return log
 
@@ -90,7 +93,7 @@ def _restarted(log: pl.DataFrame, restarts: pl.Expr) -> pl.DataFrame:
 def _skipped(log: pl.DataFrame, match: list[str]) -> pl.Series:
     """The rounds so far that have no row."""
     previous = pl.when(same_as_previous(match)).then(pl.col("round").shift()).otherwise(0)
-    return log.select((pl.col("round") - previous - 1).cum_sum()).to_series()
+    return log.select((pl.col("round") - previous - 1).cast(pl.Int64).cum_sum()).to_series()
 
 
 def _gap_notes(skipped: pl.Series) -> list[Note]:
@@ -132,7 +135,7 @@ def _rounds(source: Source) -> pl.Series:
     numbers = _ordinals(source, "round", "rounds")
     bad = ~numbers.is_between(0, 1e15) | (numbers != numbers.floor())
     source.refuse("round", bad, f"{{value}} is not a round: {_COUNT}")
-    return numbers.cast(pl.Int64)
+    return numbers.cast(pl.Int32 if numbers.is_between(0, 1e9).all() else pl.Int64)
 
 
 def _refuse_duplicates(source: Source, log: pl.DataFrame) -> None:

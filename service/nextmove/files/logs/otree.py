@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.logs.fields import HEADINGS, chosen_fields, find_columns
+from nextmove.files.logs.fields import HEADINGS, find_columns
 from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.source import Source
 from nextmove.files.tables.stacking import Rounds, add_column, stacked
@@ -88,8 +88,6 @@ def played_by_bots(source: Source) -> pl.Series:
 
 def has_groups(source: Source) -> bool:
     """In an app without groups, such as one against a computer, everyone is in group 1."""
-    if "group" in chosen_fields(source.options.columns):
-        return True
     return "group" in source and len(set(source.distinct("group").texts) - {""}) > 1
 
 

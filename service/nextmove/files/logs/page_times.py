@@ -64,7 +64,7 @@ def _read_visits(path: Path) -> pl.DataFrame:
 def _texts(source: Source, *names: str) -> pl.DataFrame:
     columns = {name: source.distinct(name) for name in names}
     texts = {name: column.spread(column.texts) for name, column in columns.items()}
-    return pl.DataFrame({**texts, "round": source.numbers("round")})
+    return pl.DataFrame({**texts, "round": source.numbers("round").cast(pl.Float64)})
 
 
 def _on_decision_page(visits: pl.DataFrame, source: Source, path: Path) -> pl.DataFrame:

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from nextmove.files.logs.columns import ORDER, PLAYER
-from nextmove.files.logs.labels import MOVE
 from nextmove.files.logs.order import same_as_previous, sorting_order
 from nextmove.files.logs.source import Source
 from nextmove.files.tables.numbers import is_missing
@@ -20,11 +19,10 @@ def with_partner_moves(source: Source, log: pl.DataFrame, *, real_groups: bool) 
 
     Unless `real_groups`, a group of more than two may be a treatment or a game, and is refused.
     """
+    shares = [pl.col(n).cast(float) for n in ["partner_share", "partner_move_share"] if n in log]
     log = log.with_columns(
-        partner_move=_or_null(log, "partner_move", MOVE),
-        partner_share=pl.coalesce(
-            _or_null(log, name, pl.Float64()) for name in ["partner_share", "partner_move_share"]
-        ),
+        partner_move=_or_null(log, "partner_move", log["move"].dtype),
+        partner_share=pl.coalesce(shares) if shares else pl.lit(None, pl.Float64),
     )
     if "partner_previous" in source:
         log = _from_next_round(log)
@@ -38,8 +36,8 @@ def with_partner_moves(source: Source, log: pl.DataFrame, *, real_groups: bool) 
     return log
 
 
-def split_where_partners_change(source: Source, log: pl.DataFrame) -> pl.DataFrame:
-    """Start a new match whenever a player faces other people than in their last row."""
+def partner_changes(source: Source, log: pl.DataFrame) -> pl.Series:
+    """Whether a player faces other people than in their last row."""
     if "partner" in source:
         faced = _numbered(source, "partner", log)
     else:
@@ -47,11 +45,8 @@ def split_where_partners_change(source: Source, log: pl.DataFrame) -> pl.DataFra
         members = pl.Series(_group_totals(log, log["player"].to_physical().hash() // 2**24))
         faced = members.set(pl.Series(_group_totals(log) == 1), None)
     latest = pl.col("faced").forward_fill()
-    changes = (latest != latest.shift()).fill_null(False).cum_sum().over(PLAYER)
-    log = log.with_columns(faced=faced).with_columns(changes=changes)
-    if log["changes"].max():
-        source.note("match", "a match ends where a player's partner changes (--column match=NAME)")
-    return log.with_columns(pl.col("match") + pl.col("changes")).drop("faced", "changes")
+    changes = (latest != latest.shift()).fill_null(False).over(PLAYER)
+    return log.with_columns(faced=faced).select(changes).to_series()
 
 
 def _or_null(log: pl.DataFrame, name: str, dtype: pl.DataType) -> pl.Expr:
@@ -138,9 +133,10 @@ def _group_totals(log: pl.DataFrame, values: pl.Series | None = None) -> np.ndar
 
 def _from_group(source: Source, log: pl.DataFrame, real_groups: bool) -> pl.DataFrame:
     log, shown = _with_groups(source, log), _shown(log)
-    chose = {move: shown.eq_missing(move).cast(pl.Int8) for move in "CDX"}
+    chose = {move: shown.eq_missing(move).cast(pl.Int8) for move in "CD"}
     counts = {move: _group_totals(log, own) - own.to_numpy() for move, own in chose.items()}
     others = pl.DataFrame({"size": _group_totals(log) - 1, **counts})
+    others = others.with_columns(move=_other_of_pair(log, shown, others["size"] == 1))
     alone = others["size"].max() == 0
     if not real_groups or alone:
         network = shlex.quote(f"group={source.columns['group']}")
@@ -153,14 +149,22 @@ def _from_group(source: Source, log: pl.DataFrame, real_groups: bool) -> pl.Data
     return _from_counts(source, log, others)
 
 
+def _other_of_pair(log: pl.DataFrame, shown: pl.Series, in_pair: pl.Series) -> pl.Series:
+    rows = pl.int_range(log.height, eager=True)
+    others = pl.Series(_group_totals(log, rows)).cast(pl.Int64) - rows
+    return shown.gather(others.set(~in_pair, None))
+
+
 def _from_counts(source: Source, log: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
-    """`others` has the `size` of the rest of each row's group, and how many chose C, D and X."""
+    """`others` has the `size` of the rest of each row's group, their Cs and Ds, or their `move`."""
     in_pair, played = others["size"] == 1, others["C"] + others["D"]
-    move = pl.coalesce(pl.when(in_pair & (others[m] == 1)).then(pl.lit(m, MOVE)) for m in "CDX")
-    log = _filled(log, move, pl.when(~in_pair & (played > 0)).then(others["C"] / played))
+    log = _filled(log, others["move"], pl.when(~in_pair & (played > 0)).then(others["C"] / played))
     if (alone := (others["size"] == 0).sum()) > 0:
         source.note("group", f"in {alone:,} rows the partner has no row: their move is missing")
     if (others["size"] > 1).any():
+        if "in_matrix" in log:
+            message = "group {value} is not a pair, and this game is for two"
+            source.refuse("group", log["in_matrix"] & (others["size"] > 1), message, log["row"])
         source.note("group", "a group of more than two is read as a network of neighbours")
         if "neighbors" not in log:
             log = log.with_columns(neighbors=pl.when(others["size"] > 1).then(others["size"]))

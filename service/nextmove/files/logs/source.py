@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import polars as pl
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.logs.options import LogOptions
+from nextmove.files.tables.compaction import Distinct, distinct_values, for_each_text, narrowed
 from nextmove.files.tables.formulas import restored
 from nextmove.files.tables.numbers import is_missing, parse_numbers
 from nextmove.files.tables.table import Table, as_texts
@@ -21,17 +21,6 @@ _FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y"], True) | dict.fromk
 def assumed(name: str, message: str) -> Note:
     """Tells the user how something was read that might have been meant otherwise."""
     return {"code": "assumed", "field": name, "message": message}
-
-
-class Distinct(NamedTuple):
-    """A column as its few different texts. Work on those is cheap, however long the column is."""
-
-    texts: pl.Series
-    codes: pl.Series
-
-    def spread(self, values: pl.Series) -> pl.Series:
-        """One value for each text becomes one for each row."""
-        return values.gather(self.codes)
 
 
 @dataclass
@@ -74,14 +63,7 @@ class Source:
 
     def distinct(self, name: str, *, as_codes: bool = False) -> Distinct:
         """The column's texts or value labels without stray spaces, "" for a blank."""
-        cells = self._cells(name)
-        if cells.dtype == pl.String:
-            cells = cells.fill_null("")
-            values = cells.unique()
-            codes = cells.cast(pl.Enum(values)).to_physical()
-        else:
-            values = cells.unique()
-            codes = cells.replace_strict(values, pl.int_range(len(values), eager=True))
+        values, codes = distinct_values(self._cells(name))
         texts = as_texts(values).replace({} if as_codes else self.value_labels(name))
         texts = restored(texts.fill_null("").str.strip_chars())
         return Distinct(texts.str.strip_chars().str.normalize("NFC"), codes)
@@ -92,7 +74,7 @@ class Source:
         return column.spread(is_missing(column.texts))
 
     def numbers(self, name: str, remedy: str = "correct it, or leave it blank") -> pl.Series:
-        """The column as Float64, null where it is blank."""
+        """The column as numbers, null where it is blank."""
         cells = self._cells(name)
         if labels := self.value_labels(name):
             cells = self._behind_labels(name, cells, labels)
@@ -100,10 +82,9 @@ class Source:
             numbers = cells.cast(pl.Float64).fill_nan(None)
             self.refuse(name, numbers.is_infinite(), f"{{value}} is not a finite number: {remedy}")
             return numbers
-        cells = cells.cast(pl.String)
-        numbers = parse_numbers(cells, self.table.separator)
+        numbers = for_each_text(cells, lambda texts: self._parsed(texts, len(cells)))
         failed = (numbers.is_null() & cells.is_not_null()).arg_true()
-        texts = cells.gather(failed)
+        texts = cells.gather(failed).cast(pl.String)
         two_ways = "{value} could be a decimal or have a thousands mark: write it with no such "
         two_ways += "mark, and a decimal with other than three places"
         self.refuse(name, texts.str.contains(r"^\s*[+-]?\d+[.,]\d{3}\s*$"), two_ways, failed)
@@ -119,6 +100,10 @@ class Source:
         self.refuse(name, flags.is_null(), "{value} is not a yes or a no: write 1 or 0")
         return flags
 
+    def _parsed(self, texts: pl.Series, rows: int) -> pl.Series:
+        numbers = parse_numbers(texts, self.table.separator)
+        return narrowed(numbers) if len(texts) < rows else numbers
+
     def _behind_labels(self, name: str, codes: pl.Series, labels: Mapping[str, str]) -> pl.Series:
         """The labels if they are numbers, as after Stata's `encode`, and otherwise the codes."""
         texts = pl.Series(list(labels.values()), dtype=pl.String)
@@ -131,4 +116,6 @@ class Source:
         cells = self.table.rows[self.columns[name]]
         if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration):
             raise self.error(name, 0, f"holds {cells.dtype}: give each cell one number or text")
-        return cells if cells.dtype.is_numeric() else cells.cast(pl.String)
+        return (
+            cells if cells.dtype.is_numeric() or cells.dtype == pl.Enum else cells.cast(pl.String)
+        )

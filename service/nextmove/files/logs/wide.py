@@ -68,7 +68,8 @@ def _until_play_ends(long: Table, rounds: Rounds) -> Table:
     for name in {name for names in rounds.values() for name in names}:
         filled |= ~is_missing(as_texts(long.rows[name])).to_numpy()
     goes_on = np.logical_or.accumulate(filled.reshape(len(rounds), -1)[::-1])[::-1]
-    goes_on[0] = True
-    rows = long.rows.with_columns(round=pl.Series(sorted(rounds)).gather(long.parts))
+    numbers = pl.Series(sorted(rounds)).gather(long.parts)
+    rows = long.rows.with_columns(round=numbers.set(pl.Series(~goes_on.ravel()), None))
+    goes_on[0] = True  # A row of blanks stays once, with no round, to be counted in a note.
     numbered = replace(long, rows=rows, headings={**long.headings, "round": "round"})
     return numbered.filter(pl.Series(goes_on.ravel()))

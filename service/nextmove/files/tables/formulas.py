@@ -8,6 +8,9 @@ _SIGNED_NUMBER = r"^\s*[+-]?\d*[.,]?\d+([eE][+-]?\d+)?%?\s*$"
 
 def defused(column: pl.Series) -> pl.Series:
     """An apostrophe before each text that a spreadsheet would run as a formula."""
+    if column.dtype in (pl.Categorical, pl.Enum):
+        is_safe = not _is_risky(column.unique().cast(pl.String)).any()
+        return column if is_safe else defused(column.cast(pl.String))
     if column.dtype != pl.String:
         return column
     # Comparing is ten times as fast as matching, and rules out every letter and digit.

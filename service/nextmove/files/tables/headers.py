@@ -5,7 +5,9 @@ from collections.abc import Callable
 import polars as pl
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.tables.grid import SAMPLED_ROWS, Grid
+from nextmove.files.tables.compaction import for_each_text
+from nextmove.files.tables.grid import Grid
+from nextmove.files.tables.separated import SAMPLED_ROWS
 from nextmove.files.tables.table import Table, counting, told_apart
 
 type IsHeading = Callable[[str], bool]
@@ -44,8 +46,11 @@ def named_columns(header: list[str], body: pl.DataFrame) -> tuple[pl.DataFrame, 
 
 def _empty_rows(cells: pl.DataFrame) -> pl.Series:
     """Each column is checked only in the rows that are empty so far."""
-    first = cells.to_series()
-    indices = (~first.is_between(pl.lit("!"), pl.lit("~")).fill_null(False)).arg_true()
+    # Comparing is far quicker than matching, and rules out nearly every row.
+    plainly_filled = for_each_text(
+        cells.to_series(), lambda t: t.is_between(pl.lit("!"), pl.lit("~"))
+    )
+    indices = (~plainly_filled.fill_null(False)).arg_true()
     for column in cells:
         indices = indices.filter(~is_filled(column.gather(indices)))
     return indices

@@ -8,7 +8,7 @@ import polars as pl
 from pydantic_core import from_json, to_json
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.tables.grid import read_text
+from nextmove.files.tables.opening import read_text
 from nextmove.files.tables.table import Table
 
 JSON = {".jsonl", ".ndjson", ".json"}

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.tables.grid import read_bytes
+from nextmove.files.tables.opening import read_bytes
 from nextmove.files.tables.stata_spss import by_code
 from nextmove.files.tables.table import Table
 

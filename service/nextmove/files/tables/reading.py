@@ -7,9 +7,10 @@ import polars as pl
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.tables import ztree
-from nextmove.files.tables.grid import Grid, read_bytes, read_grids
+from nextmove.files.tables.grid import Grid, read_grids
 from nextmove.files.tables.headers import IsHeading, below_header, header_of
 from nextmove.files.tables.json_rows import JSON, read_json
+from nextmove.files.tables.opening import read_bytes
 from nextmove.files.tables.r_files import R_FILES, read_r
 from nextmove.files.tables.stata_spss import STATA_SPSS, read_stata_spss
 from nextmove.files.tables.table import Table, matching, quoted

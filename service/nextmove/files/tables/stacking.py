@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import polars as pl
+import polars.selectors as cs
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.tables.table import Table, quoted
@@ -30,8 +31,10 @@ def stacked(table: Table, rounds: Rounds) -> Table:
         raise InvalidInputError(
             f"{table.source} has a column {quoted(clash)}, and one for each round too: rename it"
         )
+    # Each round's enum has its own texts.
+    own = table.rows.with_columns((cs.enum() - cs.by_name(shared.rows.columns)).cast(pl.String))
     parts = [
-        pl.DataFrame([*shared.rows, *(table.rows[old].alias(new) for new, old in names.items())])
+        pl.DataFrame([*shared.rows, *(own[old].alias(new) for new, old in names.items())])
         for names in in_order
     ]
     rows = pl.concat(parts, how="diagonal_relaxed")

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.tables.grid import read_bytes
+from nextmove.files.tables.opening import read_bytes
 from nextmove.files.tables.table import Table
 
 STATA_SPSS = {".dta", ".sav", ".zsav"}

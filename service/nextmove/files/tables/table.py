@@ -42,7 +42,7 @@ class Table:
         listed = [column for column in self.headings if name in (column, _shortened(column))]
         exact = [column for column, heading in self.headings.items() if heading == name]
         alike = [column for column, heading in self.headings.items() if key(heading) == key(name)]
-        return listed or exact or alike
+        return listed or exact or alike or matching(list(self.headings), name)
 
     def without(self, columns: Sequence[str]) -> Self:
         """The table less these columns."""

@@ -43,11 +43,11 @@ def write_text(text: str, path: Path) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
-def write_table(table: pl.DataFrame, path: Path) -> None:
+def write_table(table: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
     """Write `table` in the format that the suffix of `path` names."""
     check_format(path)
     with replacing(path) as scratch:
-        _WRITERS[path.suffix.lower()](table, scratch)
+        _WRITERS[path.suffix.lower()](table.lazy(), scratch)
 
 
 def check_format(path: Path) -> None:
@@ -56,7 +56,8 @@ def check_format(path: Path) -> None:
         raise InvalidInputError(f"{path} names no format: end it with {', '.join(_WRITERS)}")
 
 
-def _write_separated(table: pl.DataFrame, path: Path, separator: str) -> None:
+def _write_separated(rows: pl.LazyFrame, path: Path, separator: str) -> None:
+    table = rows.collect(engine="in-memory")
     names = defused(pl.Series(table.columns))
     if names.is_duplicated().any():
         raise InvalidInputError(f"two columns would be called {names.mode()[0]}: rename one")
@@ -73,14 +74,18 @@ def _flattened(column: pl.Series) -> pl.Series:
         return column.bin.encode("hex")
     if column.dtype == pl.Duration:
         return column.dt.to_string()
-    return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column
+    return column
 
 
-def _write_workbook(table: pl.DataFrame, path: Path) -> None:
+def _decoded(rows: pl.LazyFrame) -> pl.LazyFrame:
+    return rows.with_columns((cs.enum() | cs.categorical()).cast(pl.String))
+
+
+def _write_workbook(rows: pl.LazyFrame, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.worksheet import Worksheet
 
-    flat = pl.DataFrame([_flattened(column) for column in table])
+    flat = pl.DataFrame([_flattened(column) for column in _decoded(rows).collect()])
     too_long = [c.name for c in flat.select(cs.integer()) if (c.cast(float).abs() >= 1e15).any()]
     flat = flat.with_columns((cs.temporal() | cs.by_name(too_long)).cast(pl.String))
     cut = any((texts.str.len_chars() > _CELL_LENGTH).any() for texts in flat.select(cs.string()))
@@ -94,10 +99,10 @@ def _write_workbook(table: pl.DataFrame, path: Path) -> None:
             sheet.write_row(number, 0, row)
 
 
-_WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
+_WRITERS: dict[str, Callable[[pl.LazyFrame, Path], object]] = {
     ".csv": partial(_write_separated, separator=","),
     ".tsv": partial(_write_separated, separator="\t"),
     ".xlsx": _write_workbook,
-    ".parquet": pl.DataFrame.write_parquet,
-    ".jsonl": pl.DataFrame.write_ndjson,
+    ".parquet": lambda rows, path: _decoded(rows).sink_parquet(path),
+    ".jsonl": lambda rows, path: _decoded(rows).sink_ndjson(path),
 }

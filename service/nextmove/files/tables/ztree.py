@@ -10,8 +10,9 @@ from itertools import pairwise
 import polars as pl
 
 from nextmove.errors import InvalidInputError
-from nextmove.files.tables.grid import SAMPLED_ROWS, Grid
+from nextmove.files.tables.grid import Grid
 from nextmove.files.tables.headers import is_filled, named_columns
+from nextmove.files.tables.separated import SAMPLED_ROWS
 from nextmove.files.tables.table import Table, counting
 
 DECISIONS = "subjects"
@@ -35,7 +36,10 @@ def table_names(grid: Grid) -> list[str]:
 def one_table(grid: Grid, name: str) -> Table:
     """The table `name` over all periods and treatments, with every variable that it ever has."""
     own = _words(grid.cells[:, _NAME]).eq_missing(name)
-    cells, numbers = grid.cells.filter(own), counting(1, grid.cells.height).filter(own)
+    cells, numbers = (
+        grid.cells.filter(own).cast(pl.String),
+        counting(1, grid.cells.height).filter(own),
+    )
     is_header = _is_header(cells)
     if not is_header[0]:
         raise InvalidInputError(f"{grid.source}, row {numbers[0]}: no header comes before this row")
