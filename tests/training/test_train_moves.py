@@ -72,6 +72,21 @@ def test_fine_tuning_on_one_mode_leaves_the_others_alone(tmp_path):
     assert batched == pytest.approx(singles, abs=1e-6)
 
 
+def test_fine_tuning_learns_the_logs_game_and_keeps_the_others(tmp_path):
+    harsh = {"payoffs": {"R": 1, "S": -3, "T": 4, "P": 0}, "continuation": 0.9}
+    log = contrarians().with_columns(**harsh["payoffs"], continuation=0.9)
+    bundle, (verdict,) = adapt_bundle(log, open_bundle())
+    assert "in other games, its log loss changes by +" in verdict
+    assert after_being_wronged(bundle, tmp_path, game=harsh, earlier=[]) > 0.8
+    elsewhere = contrarians(seed=1).with_columns(**GAME["payoffs"], continuation=0.6)
+    openings = elsewhere.filter(pl.col("match") == 0, pl.col("round") <= 3)
+    before, after = (
+        predict_decisions(openings, DilemmaModel(each, Runtime("cpu")))["p_cooperate"]
+        for each in (open_bundle(), bundle)
+    )
+    assert (after - before).abs().mean() < 0.05
+
+
 def test_the_base_model_is_kept_where_fine_tuning_does_not_carry_over():
     saint, sinner = match("CCCCC", "DDDDD"), match("DDDDD", "CCCCC")
     log = log_of({"saint": [saint] * 3, "sinner": [sinner] * 3})

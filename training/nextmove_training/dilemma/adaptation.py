@@ -1,7 +1,8 @@
 """Fitting the next-move network to a user's log, for as long as held-out players gain by it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from nextmove_training.dilemma.cluster_names import name_clusters
 from nextmove_training.dilemma.network import MoveNet, load_network
 from nextmove_training.dilemma.packaging import package
 from nextmove_training.dilemma.players import find_clusters, with_clusters
+from nextmove_training.dilemma.rehearsal import Rehearsal, rehearsal_of
 from nextmove_training.dilemma.shipped import WIDTHS
 from nextmove_training.fitting.bundling import Trained
 from nextmove_training.fitting.clustering import Clustering
@@ -28,6 +30,8 @@ _FOLDS = 4
 _ENOUGH_HELD_OUT = 20_000
 _FIRST_STOP = 10
 _MOST_EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 60, 640, 10_240
+MOST_FORGOTTEN = 0.02
+"""The rise in log loss on simulated players that is allowed. On people it is often larger."""
 
 Start = Callable[[pl.DataFrame], tuple[MoveNet, Clustering]]
 """Gives the network to begin from, and its clusters, for these training rows."""
@@ -41,6 +45,8 @@ class Outcome:
     """None where the base model was kept."""
     loss: float
     base_loss: float
+    forgotten: float | None
+    """The share by which log loss rose in simulated games, unless the mode is new to the bundle."""
 
 
 def train_from_scratch(decisions: pl.DataFrame, mode: str, seed: int = 0) -> Trained[RepeatedEntry]:
@@ -50,7 +56,7 @@ def train_from_scratch(decisions: pl.DataFrame, mode: str, seed: int = 0) -> Tra
         clustering = find_clusters(rows, seed)
         return fitting.fresh_network(rows, len(clustering.centres), WIDTHS, seed), clustering
 
-    stops, held_out = _validate(decisions, start, fitting.FROM_SCRATCH, seed)
+    stops, held_out, _ = _validate(decisions, start, fitting.FROM_SCRATCH, seed)
     best = _best(stops[1:], held_out)
     loss = held_out.select(pl.mean(str(best))).item()
     return _fit(decisions, start, fitting.FROM_SCRATCH, best, loss, mode, seed, base=None)
@@ -59,7 +65,10 @@ def train_from_scratch(decisions: pl.DataFrame, mode: str, seed: int = 0) -> Tra
 def fine_tune(
     decisions: pl.DataFrame, bundle: Bundle, base: RepeatedEntry, mode: str, seed: int = 0
 ) -> Outcome:
-    """Keeps `base` unless the gain on held-out players is larger than its standard error."""
+    """Keeps `base` unless the gain on held-out players is larger than its standard error.
+
+    Where the result replaces `base`, it rehearses what that knew, and stops before it forgets much.
+    """
     if "weights" not in base.files:
         raise InvalidInputError(f"{base.classifier} can't be fine-tuned: pass --from-scratch")
     centres, shares = zip(*((each.centre, each.share) for each in base.clusters), strict=True)
@@ -67,14 +76,17 @@ def fine_tune(
     def start(_: pl.DataFrame) -> tuple[MoveNet, Clustering]:
         return load_network(bundle, base), Clustering(np.array(centres), np.array(shares))
 
-    stops, held_out = _validate(decisions, start, fitting.FINE_TUNING, seed)
-    best = _best(stops[1:], held_out)
-    base_loss, loss = held_out.select(pl.mean("0", str(best))).row(0)
+    rehearsal = rehearsal_of(bundle, mode, seed) if mode in bundle.manifest.repeated else None
+    recipe = replace(fitting.FINE_TUNING, rehearsed=rehearsal.rehearsed if rehearsal else None)
+    stops, held_out, forgotten = _validate(decisions, start, recipe, seed, rehearsal)
+    allowed = [stop for stop in stops[1:] if forgotten.get(stop, 0) <= MOST_FORGOTTEN]
+    best = _best(allowed or stops[:1], held_out)
+    base_loss, loss = held_out.select(base=pl.mean("0"), best=pl.mean(str(best))).row(0)
     gains = held_out.group_by("player").agg(gain=(pl.col("0") - pl.col(str(best))).sum())["gain"]
     if gains.mean() <= gains.std() / len(gains) ** 0.5:
-        return Outcome(None, loss, base_loss)
-    trained = _fit(decisions, start, fitting.FINE_TUNING, best, loss, mode, seed, base)
-    return Outcome(trained, loss, base_loss)
+        return Outcome(None, loss, base_loss, forgotten.get(best))
+    trained = _fit(decisions, start, recipe, best, loss, mode, seed, base)
+    return Outcome(trained, loss, base_loss, forgotten.get(best))
 
 
 def folds_of(decisions: pl.DataFrame, seed: int) -> np.ndarray:
@@ -89,28 +101,35 @@ def folds_of(decisions: pl.DataFrame, seed: int) -> np.ndarray:
 
 
 def _validate(
-    decisions: pl.DataFrame, start: Start, recipe: fitting.Recipe, seed: int
-) -> tuple[list[int], pl.DataFrame]:
-    """The step counts tried, from 0, and each held-out decision's loss after each of them."""
+    decisions: pl.DataFrame,
+    start: Start,
+    recipe: fitting.Recipe,
+    seed: int,
+    rehearsal: Rehearsal | None = None,
+) -> tuple[list[int], pl.DataFrame, dict[int, float]]:
+    """The step counts tried, from 0; after each, every held-out loss, and the share forgotten."""
     steps = np.clip(_MOST_EPOCHS * len(decisions) // recipe.batch, _FEWEST_STEPS, _MOST_STEPS)
     stops = [0, *(_FIRST_STOP * 2**n for n in range(int(np.log2(steps / _FIRST_STOP)) + 1))]
     folds, players = folds_of(decisions, seed), player_numbers(decisions)
     needed = np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_HELD_OUT) + 1
     scored = decisions.select((pl.col("move") != "?") & ~pl.col("automated")).to_series().to_numpy()
-    results = []
+    results, elsewhere = [], np.zeros(len(stops))
     for fold in with_progress(np.unique(folds)[:needed].tolist(), "Trying on held-out players"):
         training, test = decisions.filter(folds != fold), decisions.filter(folds == fold)
         rows = scored[folds == fold]
         features, moves = torch.from_numpy(features_of(test)[rows]), test["move"].filter(rows)
         network, clustering = start(training)
-        losses = {"0": _losses(network.eval(), features, moves)}
-        averages = fitting.descend(
-            network, _labelled(training, clustering), recipe, stops[1:], seed
+        labelled, losses = _labelled(training, clustering), {}
+        # Lazily, so that the network is scored as it began before any step changes it.
+        stages = chain(
+            [network.eval()], fitting.descend(network, labelled, recipe, stops[1:], seed)
         )
-        for stop, average in zip(stops[1:], averages, strict=True):
-            losses[str(stop)] = _losses(average, features, moves)
+        for index, stage in enumerate(stages):
+            losses[str(stops[index])] = _losses(stage, features, moves)
+            elsewhere[index] += rehearsal.log_loss(stage) if rehearsal else 0
         results.append(pl.DataFrame({"player": players[folds == fold][rows], **losses}))
-    return stops, pl.concat(results)
+    forgotten = dict(zip(stops, elsewhere / elsewhere[0] - 1, strict=True)) if rehearsal else {}
+    return stops, pl.concat(results), forgotten
 
 
 def _best(stops: list[int], held_out: pl.DataFrame) -> int:

@@ -8,7 +8,12 @@ import polars as pl
 from nextmove.bundles.bundle import Bundle, seal
 from nextmove.bundles.manifest import DEFAULT_MODE, RepeatedEntry
 from nextmove.errors import InvalidInputError
-from nextmove_training.dilemma.adaptation import Outcome, fine_tune, train_from_scratch
+from nextmove_training.dilemma.adaptation import (
+    MOST_FORGOTTEN,
+    Outcome,
+    fine_tune,
+    train_from_scratch,
+)
 from nextmove_training.fitting.bundling import Trained, assemble
 
 Trainer = Callable[[pl.DataFrame, str, int], Trained[RepeatedEntry]]
@@ -59,8 +64,15 @@ def _verdict(mode: str, outcome: Outcome) -> str:
         f"held-out log loss {outcome.loss:.3f} against the base model's {outcome.base_loss:.3f}"
     )
     if outcome.trained:
-        return f"{mode}: kept the fine-tuned model ({losses})"
+        return f"{mode}: kept the fine-tuned model ({losses}). {_elsewhere(outcome.forgotten)}"
     return f"{mode}: kept the base model, since fine-tuning was not clearly better ({losses})"
+
+
+def _elsewhere(forgotten: float | None) -> str:
+    if forgotten is None:
+        return "Requests without this mode are answered as before."
+    change = f"On simulated players in other games, its log loss changes by {forgotten:+.1%}"
+    return f"{change}; {MOST_FORGOTTEN:+.0%} is the most allowed."
 
 
 def _describe(mode: str, trained: Trained[RepeatedEntry]) -> str:

@@ -28,6 +28,14 @@ _AVERAGE_EVERY = 5
 _BALANCE = FEATURES.index("accumulated_payoff")
 
 
+class Batch(NamedTuple):
+    features: Tensor
+    cooperated: Tensor
+    refused: Tensor
+    cluster: Tensor
+    weight: Tensor
+
+
 @dataclass(frozen=True)
 class Recipe:
     learning_rate: float
@@ -37,18 +45,12 @@ class Recipe:
     trains_assigner: bool
     boosts_context: bool = True
     takes_opinions: bool = True
+    rehearsed: Batch | None = None
+    """Rows of which each batch gets as many again, drawn at random."""
 
 
 FROM_SCRATCH = Recipe(2e-3, weight_decay=0.02, dropout=0.1, batch=512, trains_assigner=True)
 FINE_TUNING = Recipe(2e-3, weight_decay=0.0, dropout=0.1, batch=256, trains_assigner=False)
-
-
-class Batch(NamedTuple):
-    features: Tensor
-    cooperated: Tensor
-    refused: Tensor
-    cluster: Tensor
-    weight: Tensor
 
 
 def descend(
@@ -73,8 +75,9 @@ def descend(
     batches = enumerate(_batches(rows, recipe.batch, np.random.default_rng(seed)), start=1)
     for done, stop in zip([0, *stops], stops, strict=False):
         for step, batch in islice(batches, stop - done):
+            whole = _with_rehearsed(batch, recipe.rehearsed) if recipe.rehearsed else batch
             optimizer.zero_grad()
-            _loss(network, boost, batch._replace(features=batch.features * readable)).backward()
+            _loss(network, boost, whole._replace(features=whole.features * readable)).backward()
             optimizer.step()
             if step % _AVERAGE_EVERY == 0:
                 average.update_parameters(both)
@@ -107,6 +110,13 @@ def learnable_features(rows: pl.DataFrame) -> Tensor:
 
 def has_refusals(rows: pl.DataFrame) -> bool:
     return ((rows["move"] == "X") & ~rows["automated"]).any()
+
+
+def _with_rehearsed(batch: Batch, rehearsed: Batch) -> Batch:
+    drawn = torch.randint(len(rehearsed.features), (len(batch.features),))
+    return Batch(
+        *(torch.cat([own, more[drawn]]) for own, more in zip(batch, rehearsed, strict=True))
+    )
 
 
 def _loss(network: MoveNet, boost: ContextBoost, batch: Batch) -> Tensor:
