@@ -9,6 +9,7 @@ from nextmove.evaluation.report.section import Cell, Plot, Section, Series, Tabl
 from nextmove.predictor import Predictor
 from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
 from nextmove_training.datasets.repeated import DBF2011, load_dbf2011
+from nextmove_training.studies.bots.long_dilemmas import long_dilemmas
 from nextmove_training.studies.bots.opponents import MATCHES, PUBLISHED_MIXES, TREMBLE, Treatment
 from nextmove_training.studies.bots.stand_ins import STAGES, lab_sessions, replay_session
 from nextmove_training.studies.bots.tournament import CONTESTANTS, FIXED_RULES, run_tournament
@@ -154,5 +155,6 @@ def _spread(runs: np.ndarray) -> Estimate:
 
 EXPERIMENTS = [
     Experiment("bots-tournament", [], tournament),
+    Experiment("bots-long-dilemmas", [], long_dilemmas),
     Experiment("bots-stand-ins", [DBF2011], stand_ins),
 ]

@@ -19,10 +19,12 @@ from nextmove.inference.runtime import Runtime
 from nextmove.repeated.dilemma.model import DilemmaModel
 from nextmove_training.datasets import repeated as studies
 from nextmove_training.datasets import repeated_corpus
+from nextmove_training.dilemma.adaptation import folds_of
 from nextmove_training.dilemma.custom import adapt_bundle, bundle_from_scratch
 from nextmove_training.dilemma.shipped import train_shipped
 from nextmove_training.fitting.bundling import assemble
 from nextmove_training.studies.experiment import Experiment
+from nextmove_training.studies.repeated.patterns import patterns
 
 SHIPPED, MEMORY_ONE = "nextmove", "Memory-one table"
 
@@ -33,6 +35,16 @@ _UNSEEN = {
     "Akata": "Akata et al.: one match against a language model",
 }
 _LOG_SIZES = (500, 2000, 8000)
+_AUTHORS = {
+    "Dewey 2": "Dewey et al.",
+    "Akata": "Akata et al.",
+    "FR": "Fudenberg, Rand and Dreber",
+    "DF": "Dal Bó and Fréchette",
+    "DO": "Duffy and Ochs",
+    "AM": "Andreoni and Miller",
+}
+_LOG_AND_OTHER = (("Dewey 2", "DF"), ("Akata", "AM"), ("FR", "DO"))
+_SMALL_LOG = 2000
 
 _corpus = cache(repeated_corpus.load_corpus)
 
@@ -169,10 +181,46 @@ def _adaptation(folder: Path) -> Section:
     )
 
 
+def _forgetting(folder: Path) -> Section:
+    corpus = _corpus(folder)
+    known = corpus.filter(~pl.col("study").is_in(["Dewey 1", *dict(_LOG_AND_OTHER)]))
+    base, others = _bundle_from(known), known.partition_by("study", as_dict=True)
+    before = {study: _log_loss(_served(base, rows), rows) for (study,), rows in others.items()}
+    table: list[list[Cell]] = []
+    for study, other in _LOG_AND_OTHER:
+        log, test = _log_and_test(corpus.filter(study=study))
+        tuned = adapt_bundle(log, base).bundle
+        after = {name: _log_loss(_served(tuned, rows), rows) for (name,), rows in others.items()}
+        own = [_log_loss(_served(each, test), test) for each in (base, tuned)]
+        worst = max(after[name] / before[name] - 1 for name in before)
+        table.append([_AUTHORS[study], *own, _AUTHORS[other], before[other], after[other], worst])
+    columns = [
+        *("The user's log", "Base on it", "Adapted on it"),
+        *("Another study", "Base there", "Adapted there", "Largest rise in any study, as a share"),
+    ]
+    return Section(
+        title="Next move: what adapting forgets",
+        text=(
+            f"The base is trained on {len(others)} studies, and has seen none of the three logs. "
+            f"Each log has at most about {_SMALL_LOG:,} decisions, and is scored on other players."
+        ),
+        tables=[Table(caption="Log loss", columns=columns, rows=table, tolerance=0.015)],
+    )
+
+
+def _log_and_test(study: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Whole players from half of a study's sessions, and the other half."""
+    in_log = folds_of(study, seed=0) % 2 == 0
+    log = study.filter(in_log)
+    return log.filter(player_numbers(log) % -(-len(log) // _SMALL_LOG) == 0), study.filter(~in_log)
+
+
 EXPERIMENTS = [
     Experiment("repeated-dbf2011", repeated_corpus.FILES, _dbf2011),
     Experiment("repeated-nv-games", repeated_corpus.FILES, _nv_games),
     Experiment("repeated-dewey", repeated_corpus.FILES, _dewey),
     Experiment("repeated-unseen-studies", repeated_corpus.FILES, _unseen_studies),
     Experiment("repeated-user-log", repeated_corpus.FILES, _adaptation),
+    Experiment("repeated-forgetting", repeated_corpus.FILES, _forgetting),
+    Experiment("repeated-patterns", [], patterns),
 ]
