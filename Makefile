@@ -6,7 +6,7 @@ UV := $(or $(shell command -v uv),.venv-uv/bin/uv)
 GPU := $(shell nvidia-smi --list-gpus >/dev/null 2>&1 && echo gpu)
 INSTALL := $(UV) pip install --python .venv --constraints constraints.txt
 
-.PHONY: serve install test lint bench pins
+.PHONY: serve install test lint bench pins image
 
 serve: .venv/.serving
 	$(BIN)/nextmove serve $(ARGS)
@@ -29,7 +29,16 @@ bench: install
 RESOLVE := $(UV) pip compile --quiet --universal --python .venv --no-annotate --no-header
 pins: .venv/.python-$(PYTHON_VERSION)
 	$(RESOLVE) pyproject.toml --all-extras --output-file constraints.txt $(ARGS)
-	$(RESOLVE) pyproject.toml --constraints constraints.txt --output-file deploy/requirements.txt
+	sed -n 's/^onnxruntime-gpu\(==[^ ]*\).*/onnxruntime\1/p' constraints.txt | $(RESOLVE) pyproject.toml - \
+		--excludes deploy/left-out.txt --constraints constraints.txt --output-file deploy/requirements.txt
+
+# Builds the CPU image with buildah, and checks it from inside as its own user.
+image:
+	buildah build --format docker --target cpu --tag nextmove $(ARGS) .
+	container=$$(buildah from --pull=never localhost/nextmove) \
+		&& trap 'buildah rm $$container >/dev/null' EXIT \
+		&& buildah inspect $$container \
+		| buildah run $$container -- python -c "$$(cat deploy/check_image.py)"
 
 .venv-uv/bin/uv:
 	@{ python3 -m venv .venv-uv && .venv-uv/bin/pip install --quiet uv; } >/dev/null 2>&1 \
@@ -42,7 +51,7 @@ pins: .venv/.python-$(PYTHON_VERSION)
 	@touch $@
 
 .venv/.serving: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)
-	$(INSTALL) --editable '.$(GPU:%=[%])'
+	$(INSTALL) --compile-bytecode --editable '.$(GPU:%=[%])'
 	@touch $@
 
 .venv/.everything: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)

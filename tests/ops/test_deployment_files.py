@@ -1,5 +1,6 @@
 """What can be checked of the deployment files without a container engine or a cluster."""
 
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,17 @@ def test_the_compose_file_mounts_files_that_exist_and_publishes_on_loopback():
         assert all(port.startswith("127.0.0.1:") for port in service["ports"])
 
 
+def test_the_compose_file_puts_our_configuration_where_prometheus_reads_its_own():
+    mounts = read("compose.yaml")["services"]["prometheus"]["volumes"]
+    [folder] = (mount.split(":")[0] for mount in mounts if ":/etc/prometheus:" in mount)
+    assert read(f"{folder}/prometheus.yml")["rule_files"] == ["rules.yaml"]
+
+
+def test_the_gpu_image_looks_for_the_driver_where_gke_mounts_it():
+    [stage] = (s for s in (ROOT / "Dockerfile").read_text().split("FROM ") if " AS gpu\n" in s)
+    assert "LD_LIBRARY_PATH=/usr/local/nvidia/lib64" in stage
+
+
 def test_the_manifests_fit_the_kubernetes_schemas():
     report = run(program("kubernetes-validate"), "--strict", "-k", "1.30", *MANIFESTS)
     assert report.count("passed") == len(MANIFESTS)
@@ -39,8 +51,26 @@ def test_the_manifests_fit_the_kubernetes_schemas():
 
 def test_the_kustomizations_list_every_manifest():
     listed = {f"base/{name}" for name in read("kubernetes/base/kustomization.yaml")["resources"]}
-    listed |= {f"gpu/{p['path']}" for p in read("kubernetes/gpu/kustomization.yaml")["patches"]}
+    patches = read("kubernetes/gpu/kustomization.yaml")["patches"]
+    listed |= {f"gpu/{patch['path']}" for patch in patches if "path" in patch}
     assert {DEPLOY / "kubernetes" / name for name in listed} == set(MANIFESTS)
+
+
+def test_the_gpu_overlay_stands_beside_the_cpu_deployment():
+    overlay = read("kubernetes/gpu/kustomization.yaml")
+    selector = read("kubernetes/base/service.yaml")["spec"]["selector"]
+    [labels] = overlay["labels"]
+    assert overlay["nameSuffix"]
+    assert labels["includeSelectors"]
+    assert all(labels["pairs"][name] != value for name, value in selector.items())
+
+
+def test_the_kustomizations_name_this_releases_images():
+    tags = [
+        read(f"kubernetes/{kind}/kustomization.yaml")["images"][0]["newTag"]
+        for kind in ("base", "gpu")
+    ]
+    assert tags == [version("nextmove"), version("nextmove") + "-gpu"]
 
 
 @pytest.fixture
@@ -61,7 +91,7 @@ def test_the_variables_are_settings_of_the_service(container):
 
 def test_the_alert_rules_pass_their_unit_tests():
     promtool = program("promtool")
-    run(promtool, "check", "config", DEPLOY / "prometheus/prometheus.yaml")
+    run(promtool, "check", "config", DEPLOY / "prometheus/prometheus.yml")
     run(promtool, "test", "rules", DEPLOY / "prometheus/rules.test.yaml")
 
 

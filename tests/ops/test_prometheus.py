@@ -38,7 +38,7 @@ def query(service, tmp_path):
     rules = (ROOT / "deploy/prometheus/rules.yaml").read_text()
     rules = re.sub(r"for: \d+m", "for: 1s", re.sub(r"\[\d+m\]", f"[{WINDOW}s]", rules))
     (tmp_path / "rules.yaml").write_text(rules)
-    config = yaml.safe_load((ROOT / "deploy/prometheus/prometheus.yaml").read_text())
+    config = yaml.safe_load((ROOT / "deploy/prometheus/prometheus.yml").read_text())
     config["global"] = {"scrape_interval": "500ms", "evaluation_interval": "500ms"}
     config["scrape_configs"][0]["static_configs"] = [{"targets": [f"127.0.0.1:{service.port}"]}]
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))

@@ -58,11 +58,10 @@ spec:
             limits:
               # None for CPU: a large batch would use up the quota, and stall the single requests.
               memory: 3Gi
-          # On a CPU unlike the one that built the image, the kernels are compiled again.
           startupProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2
-            failureThreshold: 150
+            failureThreshold: 60
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5

@@ -9,4 +9,4 @@ resources:
 images:
   - name: nextmove
     newName: registry.example/nextmove # where you pushed the image
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -10,6 +10,8 @@ from nextmove.errors import NextmoveError
 
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn"}
 """Those that are not imported under their own name."""
+_FOR_FILES = {"fastexcel", "matplotlib", "polars", "pooch", "pyreadstat", "rdata", "xlsxwriter"}
+"""What a full install has, and a serving image has not."""
 
 
 def main() -> None:
@@ -20,11 +22,13 @@ def main() -> None:
     except NextmoveError as error:
         sys.exit(f"error: {error}")
     except ModuleNotFoundError as error:
-        if not (extra := _extra_with(error.name or "")):
+        if error.name in _FOR_FILES:
+            remedy = "the serving image leaves it out, and `pip install .` in a checkout adds it"
+        elif extra := _extra_with(error.name or ""):
+            remedy = f"install the `{extra}` extra, or run `make install`"
+        else:
             raise
-        sys.exit(
-            f"error: this needs {error.name}: install the `{extra}` extra, or run `make install`"
-        )
+        sys.exit(f"error: this needs {error.name}: {remedy}")
 
 
 def _extra_with(module: str) -> str | None:

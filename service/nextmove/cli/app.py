@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nextmove.cli import evaluate, score, serve
+from nextmove.cli import compile, evaluate, score, serve
 from nextmove.cli.typer_hooks import StrictGroup
 
 app = typer.Typer(
@@ -33,6 +33,7 @@ def _options(
 
 
 app.add_typer(serve.commands)
+app.add_typer(compile.commands)
 app.add_typer(evaluate.commands)
 app.add_typer(score.commands)
 for _entry_point in entry_points(group="nextmove.commands"):
