@@ -10,7 +10,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks import commands, comparisons, library, readers, scaling, steadiness
+from benchmarks import commands, comparisons, library, readers, scaling, startup, steadiness
 from benchmarks.effort import FULL, QUICK
 from benchmarks.tables import Target, markdown, targets_table
 from nextmove.bundles.bundle import open_bundle
@@ -28,6 +28,7 @@ USUAL = {
     "files": commands.files,
     "memory": commands.memory,
     "readers": readers.readers,
+    "startup": startup.starts,
 }
 LONG = {"train": commands.train, "soak": steadiness.soak}
 PARTS = USUAL | LONG

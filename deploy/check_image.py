@@ -22,7 +22,7 @@ def main() -> None:
     command, (_, *health_check) = config["Entrypoint"], config["Healthcheck"]["Test"]
     check(os.geteuid() != 0, f"it runs as user {os.geteuid()}")
     check(not succeeds(health_check), "the health check fails before the service starts")
-    check_service([*command, *config["Cmd"], "--host", "127.0.0.1"], health_check)
+    check_service([*command, "serve", "--host", "127.0.0.1"], health_check)
     check(not list(Path(tempfile.gettempdir()).rglob("*.nbc")), "no kernel was compiled")
     check_file_command(command)
     files = (file for file in Path(sys.prefix).rglob("*") if file.is_file(follow_symlinks=False))

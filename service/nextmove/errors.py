@@ -48,6 +48,12 @@ class BundleError(NextmoveError):
     code = "bad_bundle"
 
 
+class NotCompiledError(NextmoveError):
+    """A first start has yet to compile what a request needs."""
+
+    code = "starting"
+
+
 class DeviceError(NextmoveError):
     """The device that was asked for can't run the models."""
 

@@ -84,7 +84,9 @@ def paused(process):
 
 
 @contextmanager
-def running_server(*arguments, env=None, port=None, cwd=None, command=(*NEXTMOVE, "serve")):
+def running_server(
+    *arguments, env=None, port=None, cwd=None, command=(*NEXTMOVE, "serve"), until_ready=True
+):
     """Yields once every worker is ready. There is one, unless `arguments` or `env` ask for more."""
     port = port or free_port()
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("NEXTMOVE_")}
@@ -102,8 +104,9 @@ def running_server(*arguments, env=None, port=None, cwd=None, command=(*NEXTMOVE
         )
         server = Server(port, process, Path(log.name), http)
         try:
-            eventually(server.is_ready, _START_SECONDS)
-            eventually(lambda: server.log().count("worker ready") >= len(server.workers()))
+            if until_ready:
+                eventually(server.is_ready, _START_SECONDS)
+                eventually(lambda: server.log().count("worker ready") >= len(server.workers()))
             yield server
         finally:
             _stop(process)

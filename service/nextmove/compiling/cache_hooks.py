@@ -1,13 +1,15 @@
 """numba's cache, but in our folders, which may be read-only or have been moved."""
 
 import hashlib
+import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.compiler import CompileResult
 
@@ -23,6 +25,22 @@ class KernelCache(FunctionCache):
     def __init__(self, py_func: Any) -> None:
         self._py_func, self._cache_path = py_func, None
         self._digest = source_digest(Path(py_func.__code__.co_filename))
+
+    def holds(self, sig: Any, codegen: Any) -> bool:
+        """Whether this signature has been saved, whole."""
+        files = self._files(self._index_key(sig, codegen))
+        return any(os.access(file._data_path(file._data_name(1)), os.R_OK) for _, file in files)
+
+    @contextmanager
+    def turn(self, sig: Any, codegen: Any) -> Iterator[None]:
+        """Wait for any process that is compiling this signature, and make others wait for this."""
+        with ExitStack() as held:
+            for folder, file in self._files(self._index_key(sig, codegen)):
+                with suppress(OSError):
+                    folder.mkdir(parents=True, exist_ok=True)
+                    held.enter_context(FileLock(f"{file._index_path}.lock"))
+                    break
+            yield
 
     def _load_overload(self, sig: Any, target_context: Any) -> CompileResult | None:
         key = self._index_key(sig, target_context.codegen())

@@ -6,15 +6,16 @@ again in each caller, though only the outermost copy ever runs.
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from nextmove.compiling.abstaining import check_not_abstaining
 from nextmove.compiling.cache_hooks import KernelCache
 
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -34,10 +35,18 @@ class Kernel(CPUDispatcher):
 
     def compile(self, sig: Any) -> Any:
         context: Any = self.targetctx
-        with global_compiler_lock, _no_collections():
+        with global_compiler_lock, self._turn(sig, context.codegen()), _no_collections():
             context.refresh()  # The first builds numba's runtime, which must be assembled.
             with _assembling_late(context.codegen()):
                 return super().compile(sig)
+
+    def _turn(self, sig: Any, codegen: Any) -> AbstractContextManager[None]:
+        """Of several processes that need a kernel at once, one compiles it and the rest load it."""
+        cache = cast(KernelCache, self._cache)
+        if cache.holds(sig, codegen):
+            return nullcontext()
+        check_not_abstaining()
+        return cache.turn(sig, codegen)
 
     def add_overload(self, cres: Any) -> None:
         """Inner kernels now have a place for their environments, which they need to raise."""

@@ -6,7 +6,13 @@ from typing import Annotated, TypedDict
 import orjson
 from pydantic import Field
 
-from nextmove.errors import BundleError, NextmoveError, NotJsonError, TooLargeError
+from nextmove.errors import (
+    BundleError,
+    NextmoveError,
+    NotCompiledError,
+    NotJsonError,
+    TooLargeError,
+)
 
 Reply = tuple[int, bytes]
 Headers = list[tuple[bytes, bytes]]
@@ -63,6 +69,7 @@ _STATUSES: dict[type[NextmoveError], int] = {
     EncodingError: 415,
     HeadTooLargeError: 431,
     OverloadedError: 503,
+    NotCompiledError: 503,
 }
 
 

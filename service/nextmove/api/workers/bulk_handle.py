@@ -14,9 +14,9 @@ from nextmove.errors import NextmoveError
 class BulkProcess:
     """A handle on one such process. Its methods block."""
 
-    def __init__(self, device: str) -> None:
+    def __init__(self, device: str, *options: str) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", bulk_process.__name__, device],
+            [sys.executable, "-P", "-m", bulk_process.__name__, device, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # A bento installs nothing.

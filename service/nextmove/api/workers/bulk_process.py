@@ -1,6 +1,6 @@
 """The process that answers large requests, one at a time, through its standard streams.
 
-It speaks first, once it is warm, and ends when its input does. Its argument is the device.
+It speaks first, once it is warm, and ends when its input does. Its first argument is the device.
 """
 
 import os
@@ -11,6 +11,9 @@ from contextlib import suppress
 from nextmove.api.monitoring.logs import configure_logs
 from nextmove.api.workers.messages import write_message
 from nextmove.errors import NextmoveError
+
+TRIAL = "--trial"
+"""Follows the device if the process is only to prove that the models load."""
 
 
 def main() -> None:
@@ -23,7 +26,7 @@ def main() -> None:
 
         configure_logs()
         try:
-            BulkServer(sys.argv[1], replies).serve(sys.stdin.buffer)
+            BulkServer(sys.argv[1], replies, TRIAL in sys.argv).serve(sys.stdin.buffer)
         except NextmoveError as error:
             write_message(replies, {"error": str(error)})
 

@@ -62,6 +62,7 @@ class BulkQueue:
         self._running: Job | None = None
         self._start_by = math.inf
         self._woken = asyncio.Event()
+        self._task: asyncio.Task | None = None
 
     async def start(self, observe: Observer | None) -> None:
         """Returns once the process is warm. `observe` is shown what it finds in each request."""
@@ -69,7 +70,8 @@ class BulkQueue:
         self._task = asyncio.create_task(self._serve(observe))
 
     def stop(self) -> None:
-        self._task.cancel()
+        if self._task:
+            self._task.cancel()
         self.process.stop()
 
     def add(self, path: str, parts: list[bytes], deliver: Deliver) -> Job:

@@ -20,7 +20,7 @@ _MOST_UNCOLLECTED = 10_000
 
 
 class BulkServer:
-    def __init__(self, device: Any, replies: IO[bytes]) -> None:
+    def __init__(self, device: Any, replies: IO[bytes], is_trial: bool = False) -> None:
         settings = read_settings()
         predictor = Predictor(settings.models, device=device, threads=settings.bulk_threads)
         self._runtime = predictor.runtime
@@ -28,7 +28,11 @@ class BulkServer:
         self._findings = Findings()
         self._responder = Responder(predictor, self._observe if settings.monitoring else None)
         self._runtime.prepare_gpu()
-        self._responder.warm_up()
+        if is_trial:
+            self._responder.warm_up_the_next_move()
+            self._responder.warm_up_from_cache()
+        else:
+            self._responder.warm_up()
 
     def serve(self, requests: IO[bytes]) -> None:
         """Raises EOFError when the worker has gone."""

@@ -8,8 +8,9 @@ from orjson import dumps
 
 from nextmove.api.http.replies import Reply, refusal
 from nextmove.api.http.routes import ROUTES, Route
+from nextmove.compiling.abstaining import only_from_cache
 from nextmove.endpoints import ASSIGN_CLUSTER, PREDICT_DISTRIBUTION, PREDICT_MOVE, RECOMMEND_MOVE
-from nextmove.errors import BundleError, InvalidInputError
+from nextmove.errors import BundleError, InvalidInputError, NotCompiledError
 from nextmove.predictor import Predictor
 
 Observer = Callable[[Route, Sequence[Any], Sequence[Any]], None]
@@ -32,6 +33,18 @@ class Responder:
             predictor.recommend_move(game={"name": "stag_hunt"})
         with suppress(BundleError):  # A bundle need not have a one-shot model.
             predictor.predict_distribution(PREDICT_DISTRIBUTION.example, baselines=True)
+
+    def warm_up_the_next_move(self) -> None:
+        """The least that a first start compiles before it takes requests."""
+        self._predictor.predict_move(PREDICT_MOVE.example)
+
+    def warm_up_from_cache(self) -> bool:
+        """Warm up as far as needs no compiling, and say whether that was all the way."""
+        with only_from_cache(), suppress(NotCompiledError):
+            self.warm_up_the_next_move()
+            self.warm_up()
+            return True
+        return False
 
     def respond(self, path: str, body: bytes) -> Reply:
         """The reply to one request's body, valid or not."""

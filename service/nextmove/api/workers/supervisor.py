@@ -7,6 +7,7 @@ from typing import Any
 from nextmove.api.monitoring.logs import configure_logs
 from nextmove.api.scratch import Scratch
 from nextmove.api.workers.bulk_handle import BulkProcess
+from nextmove.api.workers.bulk_process import TRIAL
 from nextmove.bundles.bundle import open_bundle
 from nextmove.resources import check_memory
 from nextmove.settings import PREFIX, Settings
@@ -24,7 +25,7 @@ def prepare(settings: Settings) -> Scratch:
     bundle = open_bundle(settings.models)
     scratch, version = Scratch(bundle), bundle.manifest.version
     os.environ[f"{PREFIX}MODELS"] = str(scratch.models)
-    log.info("loading the models; a first start also compiles them, which may take a minute")
+    log.info("loading the models; a first start also compiles them, /predict-move first")
     graphs = _try_models(settings.device)
     fields = {"model": version, "workers": settings.workers}
     log.info("model %s is verified; %s", version, _where_it_runs(graphs), extra={"fields": fields})
@@ -32,8 +33,8 @@ def prepare(settings: Settings) -> Scratch:
 
 
 def _try_models(device: str) -> dict[str, Any]:
-    """Fail now, not in workers that are restarted for ever. It also compiles the kernels once."""
-    trial = BulkProcess(device)
+    """Fail now, not in workers that are restarted for ever."""
+    trial = BulkProcess(device, TRIAL)
     try:
         trial.wait_until_warm()
         return trial.graphs

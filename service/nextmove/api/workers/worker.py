@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import signal
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,8 @@ from nextmove.api.monitoring.monitor import FLUSH_SECONDS, Monitor
 from nextmove.api.workers.bulk_queue import BulkQueue, Job
 from nextmove.api.workers.gathering import Deliver, Gatherer
 from nextmove.api.workers.responder import Responder
+from nextmove.compiling.abstaining import only_from_cache
+from nextmove.errors import NotCompiledError
 from nextmove.inference.sessions import CPU
 from nextmove.predictor import Predictor
 from nextmove.settings import Settings
@@ -37,7 +40,7 @@ class Worker:
             Monitor(self.predictor, settings.accuracy_sample) if settings.monitoring else None
         )
         self._responder = Responder(self.predictor, self.monitor.answered if self.monitor else None)
-        self._responder.warm_up()
+        self._is_warm = self._responder.warm_up_from_cache()
         self._gatherers = {
             route: Gatherer(partial(self._responder.answer_each, route), settings.max_waiting)
             for route in ROUTES.values()
@@ -45,18 +48,33 @@ class Worker:
         }
 
     async def start(self) -> None:
-        await self._bulk.start(self.monitor.answered_in_bulk if self.monitor else None)
+        """Returns once all is warm, or on a first start at once, to answer what it already can."""
+        self._housekeeping = asyncio.create_task(self._keep_house())
+        self._starting = asyncio.create_task(self._get_ready())
+        if self._is_warm:
+            await self._starting
+        else:
+            log.info("answering /predict-move, and the rest as it is compiled")
+            self._starting.add_done_callback(_stop_if_failed)
+
+    async def _get_ready(self) -> None:
+        with only_from_cache():  # The bulk process compiles whatever is missing.
+            await self._bulk.start(self.monitor.answered_in_bulk if self.monitor else None)
+        self._responder.warm_up()
+        self._is_warm = True
         gc.freeze()  # A full collection of all that is imported would pause a request.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-        self._housekeeping = asyncio.create_task(self._keep_house())
         log.info("worker ready")
 
     def stop(self) -> None:
+        self._starting.cancel()
         self._housekeeping.cancel()
         self._bulk.stop()
 
     def check_ready(self) -> None:
-        """Raises if some requests can't be answered. No connection is taken until all is warm."""
+        """Raises if some requests can't be answered."""
+        if not self._is_warm:
+            raise NotCompiledError("a first start is still compiling")
         self._bulk.check_ready()
 
     def answer(self, route: Route, parts: list[bytes], deliver: Deliver) -> Job | None:
@@ -75,7 +93,8 @@ class Worker:
     def flush(self) -> None:
         """Bring the metrics up to date, if there are any."""
         if self.monitor:
-            self.monitor.flush()
+            with suppress(NotCompiledError):  # Live accuracy has kernels of its own.
+                self.monitor.flush()
 
     def describe(self) -> dict[str, Any]:
         """The bundle, and the devices that this worker's large requests have run on."""
@@ -104,3 +123,9 @@ class Worker:
             self._supervisor = os.getppid()
             log.warning("the supervisor has gone, so this worker stops")
             signal.raise_signal(signal.SIGTERM)
+
+
+def _stop_if_failed(starting: asyncio.Task) -> None:
+    if not starting.cancelled() and (error := starting.exception()):
+        log.error("this worker can't get ready, and stops to be replaced: %s", error)
+        signal.raise_signal(signal.SIGTERM)
