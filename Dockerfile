@@ -11,11 +11,13 @@ WORKDIR /src
 RUN apt-get update && apt-get install --yes --no-install-recommends binutils \
     && rm -r /var/lib/apt/lists/*
 COPY deploy/requirements.txt ./
-# The libraries' own tests and debugging symbols are a fifth of their size.
+# Serving needs neither the libraries' tests and symbols, nor ONNX Runtime's C library and tools.
 # hadolint ignore=DL3042
 RUN python -m venv --without-pip /opt/venv \
     && pip install --no-compile --no-deps --requirement requirements.txt \
     && find /opt/venv -type d -name tests -prune -exec rm -r {} + \
+    && rm -r /opt/venv/lib/*/site-packages/onnxruntime/capi/libonnxruntime.so.* \
+        /opt/venv/lib/*/site-packages/onnxruntime/transformers \
     && find /opt/venv -name '*.so' -not -path '*/numpy*' -exec strip --strip-unneeded {} +
 COPY pyproject.toml constraints.txt README.md ./
 COPY service service

@@ -8,7 +8,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import FunctionType
-from typing import Any, cast
+from typing import Any
 
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
@@ -42,11 +42,10 @@ class Kernel(CPUDispatcher):
 
     def _turn(self, sig: Any, codegen: Any) -> AbstractContextManager[None]:
         """Of several processes that need a kernel at once, one compiles it and the rest load it."""
-        cache = cast(KernelCache, self._cache)
-        if cache.holds(sig, codegen):
+        if self._cache.holds(sig, codegen):
             return nullcontext()
         check_not_abstaining()
-        return cache.turn(sig, codegen)
+        return self._cache.turn(sig, codegen)
 
     def add_overload(self, cres: Any) -> None:
         """Inner kernels now have a place for their environments, which they need to raise."""
