@@ -74,8 +74,8 @@ def _write_ztree(log: pl.DataFrame, path: Path) -> None:
         "session", "match", pl.lit("subjects"), pl.col("round", "player"), variables
     ).rename({"round": "Period", "player": "Subject"})
     names = "\t".join(cells.columns[3:])
-    line = pl.concat_str(pl.all(), separator="\t")
-    periods = cells.group_by("session", "match", "Period").agg(lines=line.str.join("\n"))
+    cells = cells.with_columns(lines=pl.concat_str(pl.all(), separator="\t"))
+    periods = cells.group_by("session", "match", "Period").agg(pl.col("lines").str.join("\n"))
     header = "{}\t{}\tglobals\tPeriod\n{}\t{}\tglobals\t{}\n{}\t{}\tsubjects\t" + names + "\n{}\n"
     place = ["session", "match"]
     text = pl.format(header, *place, *place, "Period", *place, "lines")
