@@ -102,7 +102,6 @@ def test_an_example_asks_for_the_key_that_the_service_needs(page, guarded):
     card.get_by_role("button", name="Send").click()
     expect(card.locator(".reply p")).to_have_text("Status 401")
     enter_key(page, KEY)
-    card.get_by_role("button", name="Send").click()
     expect(card.locator(".reply p")).to_have_text("Status 200")
     assert "move" in run_curl(card, NEXTMOVE_KEY=KEY)
 

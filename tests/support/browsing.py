@@ -40,18 +40,21 @@ def open_game(page, name=None):
     page.goto("/")
     if name:
         page.locator("#game").select_option(name)
-    expect(page.locator(".card.answered")).to_have_count(2)
+    settle(page)
+
+
+def settle(page):
+    """Wait until each card shows the answer to its latest question."""
+    expect(page.locator(".card.answered:not(.asking)")).to_have_count(2)
 
 
 def play(page, keys):
-    """Press each key, and wait until its round is on show."""
+    """Press each key, once the bot is ready for it."""
     for key in keys:
-        before = page.locator("#hits").text_content()
-        expect(page.locator("#moves button").first).to_be_enabled()
+        settle(page)
         page.keyboard.press(key)
-        expect(page.locator("#hits")).not_to_have_text(before)
 
 
-def moves_on_show(page, side="You"):
-    row = page.locator("#rounds tr").filter(has=page.get_by_role("rowheader", name=side))
-    return row.locator("td:not(:empty)")
+def moves_on_show(page, side):
+    heading = page.get_by_role("rowheader", name=side, exact=True)
+    return page.locator("#rounds tr").filter(has=heading).locator("td:not(:empty)")

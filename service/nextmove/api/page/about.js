@@ -47,7 +47,7 @@ function score([name, value]) {
   return element("li", {}, `${spoken(name)}: `, element("b", {}, value.toPrecision(3)), hint);
 }
 
-function modelCard([title, purpose, { training_data, clusters = [], scores }]) {
+function modelCard([title, purpose, { training_data, clusters = [], scores = {} }]) {
   const kinds = clusters.map(({ name, share }) => bar(capitalised(spoken(name)), share));
   const list = (items) => element("ul", { className: "plain" }, ...items);
   const measured = Object.entries(scores).map(score);

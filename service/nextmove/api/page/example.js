@@ -2,6 +2,7 @@
 
 import { curlCommand } from "./curl.js";
 import { element, showTrouble } from "./dom.js";
+import { nextKey } from "./key.js";
 import { parsed, send } from "./service.js";
 
 const LINE_LENGTH = 44;
@@ -54,6 +55,10 @@ export function exampleForm(path, example, needsKey) {
     if (turn !== latest) return;
     showTrouble(trouble, replied ? null : { message: "The service did not answer. Send it again." });
     if (replied) reply.replaceChildren(...replyElements(replied));
+    if (replied?.status !== 401) return;
+    await nextKey();
+    button.focus();
+    button.click();
   }
 
   showCommand();
