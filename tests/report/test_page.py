@@ -1,5 +1,6 @@
 import re
 
+import polars as pl
 import pytest
 from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
@@ -11,6 +12,7 @@ from nextmove.evaluation.report.page import render_page
 from nextmove.evaluation.report.plots import draw
 from nextmove.evaluation.report.section import Plot, Section, Series, Table
 from nextmove_training.studies.experiment import published_sections
+from tests.support.mixed_logs import habitual_play, saved
 from tests.support.programs import program
 from tests.support.simulation import simulated_log
 
@@ -128,3 +130,30 @@ def test_users_text_stays_text(browser, tmp_path):
     assert page.inner_text("body").count(MARKUP) == 9
     assert page.locator("script, b").count() == 0
     assert b"<script" not in draw(plot)
+
+
+def rows_of(page, caption):
+    """Each row of the table under `caption`, as its cells' text by heading."""
+    rows = page.locator("figure", has_text=caption).locator("tr").all()
+    headings, *cells = (row.locator("th, td").all_text_contents() for row in rows)
+    return {row[0]: dict(zip(headings, row, strict=True)) for row in cells}
+
+
+def test_a_mixed_log_gets_the_papers_method_for_each_kind_of_game(browser, tmp_path):
+    play = habitual_play("rps", "dilemma").filter((pl.col("match") == 0) | (pl.col("round") < 3))
+    report(*saved(play, tmp_path), "--out", tmp_path / "report.html")
+    page = opened(browser, tmp_path / "report.html")
+    titles = page.locator("h2").all_inner_texts()
+    assert {"Clusters: prisoner's dilemmas", "Clusters: other games"} <= set(titles)
+    assert "Rock, paper, scissors" in page.inner_text("#section-1")
+    *clusters, everyone = rows_of(page, "did each thing").values()
+    assert (everyone["Players"], everyone["Decisions"]) == ("12", "240")
+    assert sum(int(each["Players"]) for each in clusters) == 12
+    stayers = [each for each in clusters if each["Repeat after win"].startswith("1.00")]
+    assert sum(int(each["Players"]) for each in stayers) == 4
+    assert {each["Switch back"] for each in stayers} == {""}
+    scores = rows_of(page, "Accuracy in each cluster")
+    assert [row["Decisions"] for row in scores.values()] == [
+        row["Decisions"] for row in [*clusters, everyone]
+    ]
+    assert min(float(scores[each["Cluster"]]["nextmove"]) for each in stayers) > 0.8

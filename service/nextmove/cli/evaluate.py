@@ -65,8 +65,8 @@ def _evaluate(
 
         result = evaluate_games(files, contenders)
         return result, [evaluation_section(result)], ["the one-shot games in the files"]
-    from nextmove.evaluation.moves.evaluating import evaluate_decisions, read_scorable
+    from nextmove.evaluation.moves.evaluating import evaluate_logs
     from nextmove.evaluation.moves.sections import evaluation_sections, games_in
 
-    result = evaluate_decisions(*read_scorable(files, log_options), contenders)
+    result = evaluate_logs(files, log_options, contenders).result
     return result, evaluation_sections(result), games_in(result)

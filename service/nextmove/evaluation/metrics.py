@@ -31,6 +31,18 @@ class Estimate(NamedTuple):
         return format(self)
 
 
+class Terms(NamedTuple):
+    """What each decision adds to METRICS. The last two have `sizes` entries for each decision."""
+
+    losses: np.ndarray
+    squared_errors: np.ndarray
+    hits: np.ndarray
+    sizes: np.ndarray
+    chances: np.ndarray
+    """Those whose calibration is measured: the chance of C, or of each of a game's actions."""
+    happened: np.ndarray
+
+
 def surprise(chance: ArrayLike, share: ArrayLike = 1) -> np.ndarray:
     """The log loss, in nats, of an action that was given `chance` and chosen by `share`."""
     return -np.multiply(share, np.log(np.maximum(chance, SMALLEST_PROBABILITY)))
@@ -47,15 +59,18 @@ def log_loss(p: ArrayLike, cooperated: ArrayLike) -> float:
     return float(log_losses(p, cooperated).mean())
 
 
-def hits(p: np.ndarray, cooperated: np.ndarray) -> np.ndarray:
-    """1 where the likelier move was made, and a half at even odds."""
-    return np.where(p == 0.5, 0.5, (p > 0.5) == cooperated)
+def binary_terms(p: ArrayLike, cooperated: ArrayLike) -> Terms:
+    """Of a choice between C and D. Even odds earn half a hit."""
+    p, cooperated = np.asarray(p, dtype=np.float64), np.asarray(cooperated, dtype=bool)
+    hits = np.where(p == 0.5, 0.5, (p > 0.5) == cooperated)
+    sizes = np.ones(len(p), np.intp)
+    return Terms(log_losses(p, cooperated), (p - cooperated) ** 2, hits, sizes, p, cooperated)
 
 
 def scores(p: ArrayLike, cooperated: ArrayLike) -> dict[str, float]:
     """Each of METRICS."""
     everyone = np.zeros(np.size(p), dtype=np.intp)
-    values = _from_totals(_totals(p, cooperated, everyone))[0]
+    values = _from_totals(_totals(binary_terms(p, cooperated), everyone))[0]
     return dict(zip(METRICS, values.tolist(), strict=True))
 
 
@@ -63,7 +78,14 @@ def scores_with_intervals(
     p: ArrayLike, cooperated: ArrayLike, players: ArrayLike, *, seed: int = 0, draws: int = 1000
 ) -> dict[str, Estimate]:
     """Each of METRICS, with an interval from resampling whole players (see `player_numbers`)."""
-    totals = _totals(p, cooperated, np.unique(players, return_inverse=True)[1])
+    return estimates(binary_terms(p, cooperated), players, seed=seed, draws=draws)
+
+
+def estimates(
+    terms: Terms, players: ArrayLike, *, seed: int = 0, draws: int = 1000
+) -> dict[str, Estimate]:
+    """The same, for any number of actions."""
+    totals = _totals(terms, np.unique(players, return_inverse=True)[1])
     values = _from_totals(totals.sum(axis=0, keepdims=True))[0].tolist()
     low = high = [None] * len(METRICS)
     if len(totals) > 1:
@@ -108,16 +130,14 @@ def _bin_of(p: ArrayLike) -> np.ndarray:
     return np.minimum((np.asarray(p, dtype=np.float64) * BINS).astype(np.intp), BINS - 1)
 
 
-def _totals(p: ArrayLike, cooperated: ArrayLike, players: np.ndarray) -> np.ndarray:
-    """[players, 4 + BINS]: decisions, losses, squared errors, hits, and the error in each bin."""
-    p, cooperated = np.asarray(p, dtype=np.float64), np.asarray(cooperated, dtype=bool)
-    error = p - cooperated
-    terms = [None, log_losses(p, cooperated), error**2, hits(p, cooperated)]
-    sums = [np.bincount(players, term) for term in terms]
-    by_bin = np.bincount(players * BINS + _bin_of(p), error, len(sums[0]) * BINS)
+def _totals(terms: Terms, players: np.ndarray) -> np.ndarray:
+    """[players, 5 + BINS]: decisions, each sum of `terms`, and the error in each bin."""
+    sums = [np.bincount(players, term) for term in (None, *terms[:4])]
+    bins = players.repeat(terms.sizes) * BINS + _bin_of(terms.chances)
+    by_bin = np.bincount(bins, terms.chances - terms.happened, len(sums[0]) * BINS)
     return np.column_stack([*sums, by_bin.reshape(-1, BINS)])
 
 
 def _from_totals(totals: np.ndarray) -> np.ndarray:
-    miscalibration = np.abs(totals[:, 4:]).sum(axis=1)
-    return np.column_stack([totals[:, 1:4], miscalibration]) / totals[:, :1]
+    miscalibration = np.abs(totals[:, 5:]).sum(axis=1) / totals[:, 4]
+    return np.column_stack([totals[:, 1:4] / totals[:, :1], miscalibration])

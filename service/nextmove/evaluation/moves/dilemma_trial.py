@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from nextmove.evaluation import metrics
+from nextmove.bundles.bundle import Bundle
 from nextmove.evaluation.contenders import Contenders, merged_notes
+from nextmove.evaluation.metrics import binary_terms
 from nextmove.evaluation.moves.baselines import fit_memory_one, predict_repeat_last
 from nextmove.evaluation.moves.game_words import describe_game
+from nextmove.evaluation.moves.matrix_replay import by_model
 from nextmove.evaluation.moves.notes import notes_on
 from nextmove.evaluation.moves.replay import predict_decisions, situations
-from nextmove.evaluation.moves.trial import PLAYER_NUMBER, LoggedGame, Performance, Trial, by_game
+from nextmove.evaluation.moves.trial import PLAYER_NUMBER, ROW_NUMBER, LoggedGame, Trial, by_game
 from nextmove.files.logs.columns import chosen_by_player
 from nextmove.inference.runtime import Runtime
 from nextmove.repeated.dilemma.model import DilemmaModel
@@ -22,45 +24,41 @@ MISSING_GAME = "missing_game"
 _GAME = [*"RSTP", "continuation", "rounds", "noise", "mode"]
 
 
-def dilemma_trial(decisions: pl.DataFrame, contenders: Contenders) -> Trial:
-    """On each C and D that a person chose."""
+def dilemma_trial(decisions: pl.DataFrame, log: pl.DataFrame, contenders: Contenders) -> Trial:
+    """On each C and D that a person chose in `decisions`, which are a part of `log`."""
     models = {name: DilemmaModel(bundle, Runtime("cpu")) for name, bundle in contenders.items()}
     chosen = decisions.select(chosen_by_player()).to_series().to_numpy()
     scored = decisions.filter(chosen)
-    cooperated, players = (scored["move"] == "C").to_numpy(), scored[PLAYER_NUMBER].to_numpy()
+    served = {name: served_cooperation(decisions, log, each) for name, each in contenders.items()}
+    predictions = served | _baselines(decisions, next(iter(models.values())))
+    cooperated = (scored["move"] == "C").to_numpy()
     notes = merged_notes({name: notes_on(decisions, model) for name, model in models.items()})
     return Trial(
-        players=players,
-        performances={
-            name: _performance(p[chosen], cooperated, players)
-            for name, p in _predictions(decisions, models).items()
-        },
+        players=scored[PLAYER_NUMBER].to_numpy(),
+        terms={name: binary_terms(p[chosen], cooperated) for name, p in predictions.items()},
         games=[_game(*each) for each in by_game(scored, _GAME)],
         notes=[*_missing_game(scored), *notes],
     )
 
 
-def _predictions(decisions: pl.DataFrame, models: dict[str, DilemmaModel]) -> dict[str, np.ndarray]:
-    met, first = situations(decisions), next(iter(models.values()))
+def served_cooperation(decisions: pl.DataFrame, log: pl.DataFrame, bundle: Bundle) -> np.ndarray:
+    """P(C) in `decisions` from the bundle's model of dilemmas, which reads its share of `log`."""
+    read, _ = by_model(log, bundle.manifest.matrix is not None)
+    p = predict_decisions(read, DilemmaModel(bundle, Runtime("cpu")))["p_cooperate"].to_numpy()
+    return p[np.searchsorted(read[ROW_NUMBER].to_numpy(), decisions[ROW_NUMBER].to_numpy())]
+
+
+def _baselines(decisions: pl.DataFrame, model: DilemmaModel) -> dict[str, np.ndarray]:
+    met = situations(decisions)
     memory_one = np.empty(len(decisions))
     for mode in decisions["mode"].unique():
         rows = decisions["mode"].eq_missing(mode).to_numpy()
-        memory_one[rows] = np.take(first.classifiers_for(mode).entry.memory_one, met[rows])
-    served = {name: predict_decisions(decisions, model) for name, model in models.items()}
-    return {name: each["p_cooperate"].to_numpy() for name, each in served.items()} | {
+        memory_one[rows] = np.take(model.classifiers_for(mode).entry.memory_one, met[rows])
+    return {
         "memory_one": memory_one,
         "memory_one_refitted": np.take(fit_memory_one(decisions), met),
         "repeat_last_move": predict_repeat_last(decisions),
     }
-
-
-def _performance(p: np.ndarray, cooperated: np.ndarray, players: np.ndarray) -> Performance:
-    return Performance(
-        losses=metrics.log_losses(p, cooperated),
-        hits=metrics.hits(p, cooperated),
-        scores=metrics.scores_with_intervals(p, cooperated, players),
-        calibration=metrics.calibration_bins(p, cooperated),
-    )
 
 
 def _game(stated: dict[str, Any], rows: np.ndarray) -> LoggedGame:
@@ -76,6 +74,6 @@ def _missing_game(scored: pl.DataFrame) -> list[Note]:
     which = "its decisions" if unstated == len(scored) else f"{unstated:,} of its decisions"
     message = (
         f"the log does not state the game for {which}, so they are predicted as a prisoner's "
-        "dilemma with unknown payoffs: give --payoffs, and --continuation or --rounds"
+        "dilemma with unknown payoffs: give --payoffs or --game, and --continuation or --rounds"
     )
     return [Note(code=MISSING_GAME, field="game", message=message)]

@@ -1,25 +1,17 @@
 """What several predictors made of the decisions in one kind of game."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from nextmove.evaluation.metrics import Estimate
+from nextmove.evaluation.metrics import Terms
 from nextmove.schema import Note
 
-PLAYER_NUMBER = "player_number"
-"""A column that numbers a log's players before its kinds of game are taken apart."""
-
-
-class Performance(NamedTuple):
-    """One predictor's. `losses` and `hits` have an entry for each scored decision."""
-
-    losses: np.ndarray
-    hits: np.ndarray
-    scores: dict[str, Estimate]
-    calibration: list[dict[str, Any]]
+PLAYER_NUMBER, ROW_NUMBER = "player_number", "row_number"
+"""Columns that number a log's players and rows before its kinds of game are taken apart."""
 
 
 class LoggedGame(NamedTuple):
@@ -34,9 +26,19 @@ class LoggedGame(NamedTuple):
 class Trial:
     players: np.ndarray
     """The number of the player who made each scored decision."""
-    performances: dict[str, Performance]
-    games: list[LoggedGame]
-    notes: list[Note]
+    terms: dict[str, Terms]
+    """Each predictor's."""
+    games: Sequence[LoggedGame] = ()
+    notes: Sequence[Note] = ()
+
+
+def pooled(trials: Sequence[Trial], predictors: Iterable[str]) -> Trial:
+    """Several kinds of game as one, for `predictors` that took part in all of them."""
+    terms = {
+        name: Terms(*map(np.concatenate, zip(*(each.terms[name] for each in trials), strict=True)))
+        for name in predictors
+    }
+    return Trial(np.concatenate([each.players for each in trials]), terms)
 
 
 def by_game(scored: pl.DataFrame, columns: list[str]) -> list[tuple[dict[str, Any], np.ndarray]]:

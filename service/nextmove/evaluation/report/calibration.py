@@ -1,4 +1,4 @@
-"""The table and the plot that every section on probabilities of C shows the same way."""
+"""The table and the plot that every section on predicted moves shows the same way."""
 
 from collections.abc import Mapping
 
@@ -30,6 +30,15 @@ def calibration_plot(predictions: Mapping[str, ArrayLike], cooperated: ArrayLike
     """One line for each named set of probabilities of C."""
     bins = {name: calibration_bins(p, cooperated) for name, p in predictions.items()}
     return binned_plot(bins, "C")
+
+
+def calibration_table(predictor: str, bins: list[dict], of: str) -> Table:
+    """A row for each of `calibration_bins`, which are `of` some move."""
+    return Table(
+        caption=f"Calibration of {predictor}: observed should be close to predicted",
+        columns=[f"Chance of {of}", "Predictions", "Predicted", "Observed"],
+        rows=[[f"{low:.1f} to {high:.1f}", *rest] for low, high, *rest in map(dict.values, bins)],
+    )
 
 
 def binned_plot(bins: Mapping[str, list[dict]], of: str) -> Plot:

@@ -89,3 +89,10 @@ class Section(_Part):
     """Plain text, with a blank line between paragraphs."""
     tables: Sequence[Table] = ()
     plots: Sequence[Plot] = ()
+
+    def within(self, scope: str) -> Self:
+        """With a title and findings that say which players or games they are about."""
+        if not scope:
+            return self
+        findings = [f"For {scope}: {each[0].lower()}{each[1:]}" for each in self.findings]
+        return self.model_copy(update={"title": f"{self.title}: {scope}", "findings": findings})

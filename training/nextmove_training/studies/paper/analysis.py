@@ -17,25 +17,20 @@ from nextmove_training.studies.paper.observations import observations_of, sample
 MOST_DECISIONS = 50_000
 
 
-def analyse(decisions: pl.DataFrame, seed: int = 0) -> list[Section]:
-    """As in the paper, each mode is analysed apart, on the players who chose a move in it."""
+def analyse(decisions: pl.DataFrame, seed: int = 0, scope: str = "") -> list[Section]:
+    """As in the paper, each mode is analysed apart, on the players who chose a move in it.
+
+    `scope` names the rows that have no mode, where they are only a part of a log.
+    """
     scorable = decisions.filter(chosen_by_player().any().over(*PLAYER, "mode"))
     return [
         section
         for (mode,), rows in scorable.partition_by("mode", as_dict=True).items()
-        for section in _analyse_mode(rows, f"{mode} mode" if mode else "", seed)
+        for section in _analyse_mode(rows, f"{mode} mode" if mode else scope, seed)
     ]
 
 
-def within(scope: str, section: Section) -> Section:
-    """`section`, with a title and findings that say which players they are about."""
-    if not scope:
-        return section
-    findings = [f"For {scope}: {each[0].lower()}{each[1:]}" for each in section.findings]
-    return section.model_copy(update={"title": f"{section.title}: {scope}", "findings": findings})
-
-
-def sampled(part: str, sample: pl.DataFrame, decisions: pl.DataFrame) -> str:
+def _sampled(part: str, sample: pl.DataFrame, decisions: pl.DataFrame) -> str:
     """The scope of an analysis of `sample`, which was drawn from `part` of a log."""
     drawn, everyone = (each.n_unique(PLAYER) for each in (sample, decisions))
     if drawn == everyone:
@@ -43,7 +38,7 @@ def sampled(part: str, sample: pl.DataFrame, decisions: pl.DataFrame) -> str:
     return " in ".join(filter(None, [f"a random {drawn:,} of the {everyone:,} players", part]))
 
 
-def if_possible(title: str, build: Callable[[str], Section]) -> Section:
+def _if_possible(title: str, build: Callable[[str], Section]) -> Section:
     """A pilot's log still gets the rest of its report."""
     try:
         return build(title)
@@ -57,13 +52,13 @@ def _analyse_mode(decisions: pl.DataFrame, mode: str, seed: int) -> list[Section
     choice, played = choose_clusters(observations.player_rates, seed), observations.played
     sections = [
         cluster_section("Clusters", observations, choice, seed),
-        if_possible(
+        _if_possible(
             "Classifiers", lambda title: classifier_section(title, played, choice.clustering, seed)
         ),
-        if_possible(
+        _if_possible(
             "Feature importance",
             lambda title: importance_section(title, measure_importance(played, seed)),
         ),
     ]
-    scope = sampled(mode, sample, decisions)
-    return [within(scope, section) for section in sections]
+    scope = _sampled(mode, sample, decisions)
+    return [section.within(scope) for section in sections]

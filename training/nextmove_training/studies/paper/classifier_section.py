@@ -6,6 +6,7 @@ from nextmove.evaluation.report.section import Cell, Plot, Section, Series, Tabl
 from nextmove_training.dilemma.cluster_names import name_clusters
 from nextmove_training.fitting.clustering import Clustering
 from nextmove_training.studies.paper.classifiers import CLASSIFIERS, SEARCH_ROWS, grid_search
+from nextmove_training.studies.paper.cluster_choice import in_words
 from nextmove_training.studies.paper.model import move_examples
 from nextmove_training.studies.paper.observations import Observations
 from nextmove_training.studies.paper.validation import (
@@ -75,9 +76,8 @@ def _overall(guesses: dict[str, Guesses], cooperated: np.ndarray) -> Table:
 
 def _by_cluster(guesses: dict[str, Guesses], played: Observations, clustering: Clustering) -> Table:
     clusters = clustering.assign(played.whole_record)
-    members = {
-        name: clusters == index for index, name in enumerate(name_clusters(clustering.centres))
-    }
+    names = in_words(name_clusters(clustering.centres))
+    members = {name: clusters == index for index, name in enumerate(names)}
     return Table(
         caption="The players of each cluster, clustered on the whole record",
         columns=["Cluster", "Classifier", *MEASURES],

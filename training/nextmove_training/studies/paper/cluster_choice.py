@@ -47,6 +47,11 @@ class Grouping:
         return masks | {EVERYONE: np.ones(len(clusters), bool)} if len(masks) > 1 else masks
 
 
+def in_words(names: Sequence[str]) -> list[str]:
+    """Clusters' names as a page writes them."""
+    return [name.replace("_", " ") for name in names]
+
+
 def grouping_section(
     title: str, grouping: Grouping, text: str, tables: Sequence[Table], seed: int
 ) -> Section:

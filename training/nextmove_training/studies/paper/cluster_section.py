@@ -11,7 +11,7 @@ from nextmove.repeated.dilemma.strategies import STRATEGIES
 from nextmove.repeated.markov import long_run_cooperation
 from nextmove_training.dilemma.cluster_names import name_clusters
 from nextmove_training.fitting.clustering import Choice
-from nextmove_training.studies.paper.cluster_choice import Grouping, grouping_section
+from nextmove_training.studies.paper.cluster_choice import Grouping, grouping_section, in_words
 from nextmove_training.studies.paper.observations import AFTER_A_GAP, Observations
 
 _OUTCOMES = SITUATIONS[1:]
@@ -26,7 +26,8 @@ _GAP_TEXT = " A gap is an earlier round that left no outcome to follow."
 
 def cluster_section(title: str, observations: Observations, choice: Choice, seed: int) -> Section:
     """`choice` was made on the `player_rates` of `observations`."""
-    grouping = Grouping(observations.player_rates, choice, name_clusters(choice.clustering.centres))
+    names = in_words(name_clusters(choice.clustering.centres))
+    grouping = Grouping(observations.player_rates, choice, names)
     player = np.unique(observations.player, return_inverse=True)[1]
     groups = {name: observations[members[player]] for name, members in grouping.members.items()}
     has_gaps = (observations.played.situation == AFTER_A_GAP).any()

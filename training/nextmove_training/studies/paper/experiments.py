@@ -12,7 +12,7 @@ from nextmove_training.datasets import repeated as studies
 from nextmove_training.datasets import repeated_corpus
 from nextmove_training.fitting.clustering import choose_clusters
 from nextmove_training.studies.experiment import Experiment
-from nextmove_training.studies.paper.analysis import MOST_DECISIONS, within
+from nextmove_training.studies.paper.analysis import MOST_DECISIONS
 from nextmove_training.studies.paper.classifier_section import classifier_section
 from nextmove_training.studies.paper.cluster_section import cluster_section
 from nextmove_training.studies.paper.comparison import compare
@@ -61,13 +61,13 @@ def _dbf2011(folder: Path) -> Observations:
 def _clusters(folder: Path) -> Section:
     observations = _dbf2011(folder)
     choice = choose_clusters(observations.player_rates, _SEED)
-    return within(_DBF, cluster_section("Clusters", observations, choice, _SEED))
+    return cluster_section("Clusters", observations, choice, _SEED).within(_DBF)
 
 
 def _classifiers(folder: Path) -> Section:
     observations = _dbf2011(folder)
     clustering = choose_clusters(observations.player_rates, _SEED).clustering
-    return within(_DBF, classifier_section("Five classifiers", observations, clustering, _SEED))
+    return classifier_section("Five classifiers", observations, clustering, _SEED).within(_DBF)
 
 
 def _importance(folder: Path) -> Section:
