@@ -111,6 +111,12 @@ def test_the_last_of_too_many_pipelined_requests_closes_the_connection(server):
     assert closes == [False] * (MOST_PIPELINED - 1) + [True]
 
 
+def test_a_pipeline_that_never_pauses_is_not_read_without_end(server):
+    with connect(server) as connection:
+        connection.sendall(post(MOVES, {}) * 200_000)
+        assert MOST_PIPELINED <= read_until_closed(connection).count(b"HTTP/1.1 200") < 2000
+
+
 def test_requests_of_every_framing_can_follow_one_another(server):
     requests = [
         CHUNKED + in_chunks(b'{"se', b'ed":\r\n\r\n1}', trailers=b"X-Sum: 1\r\n"),

@@ -4,13 +4,15 @@ import os
 import shutil
 import socket
 import subprocess
+from contextlib import suppress
 
 import httpx
 import psutil
 import pytest
 
 from nextmove.bundles.bundle import SHIPPED
-from tests.support.server import NEXTMOVE, eventually, free_port, running_server
+from tests.support.programs import in_background
+from tests.support.server import NEXTMOVE, eventually, free_port, paused, running_server
 from tests.support.sockets import connect, post, read_response
 
 LARGE_BATCH = {"items": [{}] * 100}
@@ -62,6 +64,23 @@ def test_too_little_memory_is_refused_at_start(option):
     assert f"error: `ulimit {option}` allows 300 MiB, and the service needs at least" in said
 
 
+def test_the_port_is_kept_but_refuses_connections_until_a_worker_is_warm():
+    port = free_port()
+    with in_background(*NEXTMOVE, "serve", "--port", port, "--workers", 1) as process:
+        supervisor = psutil.Process(process.pid)
+
+        def starting_worker():
+            with suppress(psutil.NoSuchProcess):
+                return next((p for p in supervisor.children() if "--fd" in p.cmdline()), None)
+
+        with paused(eventually(starting_worker, 240)):
+            with pytest.raises(ConnectionRefusedError):
+                socket.create_connection(("127.0.0.1", port))
+            with pytest.raises(OSError, match="in use"):
+                socket.create_server(("127.0.0.1", port))
+    assert process.returncode == 0
+
+
 def test_killed_processes_come_back_with_the_same_models_and_counts(bundle, predictor):
     with running_server("--workers", "2", "--models", bundle) as server:
         shutil.rmtree(bundle)
@@ -71,12 +90,12 @@ def test_killed_processes_come_back_with_the_same_models_and_counts(bundle, pred
             return server.metric("nextmove_requests_total", endpoint=path, status="200")
 
         # While one worker is paused, the other takes every connection.
-        for paused in server.workers():
-            paused.suspend()
+        for worker in server.workers():
+            worker.suspend()
             for _ in range(5):
                 fresh.post("/predict-move", json={})
             fresh.get("/metrics")
-            paused.resume()
+            worker.resume()
         assert served() == 10
 
         victim, survivor = server.workers()

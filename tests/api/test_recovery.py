@@ -1,10 +1,12 @@
 """What goes wrong round a running service: its clients, files, descriptors and device."""
 
+import re
 import shutil
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support.server import NEXTMOVE, eventually, paused, running_server
@@ -12,6 +14,8 @@ from tests.support.sockets import connect, post, read_response
 
 BATCHES, LARGE_BATCH = "/predict-move/batch", {"items": [{}] * 1000}
 OPEN_FILES = 200
+LEAST_KIB = 1 << 20
+"""The least address space with which the service agrees to start."""
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +31,8 @@ def tried(fault):
         "PYTHONPATH": str(Path(__file__).parents[1] / "support/stand_in_gpu"),
         "STAND_IN_FAULT": str(fault),
     }
-    limited = ("sh", "-c", f'ulimit -n {OPEN_FILES} && exec "$@"', "sh", *NEXTMOVE, "serve")
+    script = f'ulimit -n {OPEN_FILES} && ulimit -v {LEAST_KIB} && exec "$@"'
+    limited = ("sh", "-c", script, "sh", *NEXTMOVE, "serve")
     with running_server(env=env, command=limited) as running:
         yield running
 
@@ -74,6 +79,19 @@ def test_idle_connections_make_room_and_one_in_flight_keeps_its_place(tried, sen
             assert read_response(newcomer)[0] == 200
             assert tried.metric("nextmove_model_info") == 1  # Which takes descriptors too.
         assert read_response(in_flight)[0] == 200
+
+
+def test_a_batch_for_which_memory_runs_out_is_refused_and_the_next_is_answered(tried):
+    bulk = bulk_process(tried)
+    bulk.rlimit(psutil.RLIMIT_AS, [bulk.memory_info().vms + (8 << 20)] * 2)
+    items = [{"earlier": [{"player": "CD", "partner": "DD"}] * 30}] * 10_000
+    refused = tried.http.post(BATCHES, json={"items": items})
+    assert (refused.status_code, "fewer items" in refused.text) == (503, True)
+    assert tried.http.post("/predict-move", json={}).is_success
+    eventually(lambda: re.search("want of memory|out of memory", tried.log()))
+    with suppress(psutil.NoSuchProcess):  # It may have lived, with its limit.
+        bulk.kill()
+    assert bulk_process(tried).pid != bulk.pid
 
 
 def test_a_broken_device_gets_a_new_process_and_counts_as_lost_until_it_is_back(tried, fault):

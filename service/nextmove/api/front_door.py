@@ -60,17 +60,17 @@ class FrontDoor:
         deliver(reply)
         return None
 
-    def seal(self, plan: Plan, reply: Reply, closing: bool, seconds: float) -> bytes:
-        """Count and log a reply, and give it as it is sent."""
+    def seal(self, plan: Plan, reply: Reply, closing: bool, seconds: float) -> tuple[bytes, bytes]:
+        """Count and log a reply, and give its head and body as they are sent."""
         status, body = reply
-        return b"%b%bcontent-length: %d\r\nx-request-id: %b\r\n%b\r\n%b" % (
+        head = b"%b%bcontent-length: %d\r\nx-request-id: %b\r\n%b\r\n" % (
             _OPENINGS[status],
             plan.headers if status == 200 else plan.error_headers,
             len(body),
             self.record(plan, status, seconds),
             b"connection: close\r\n" if closing else b"",
-            b"" if plan.head.method == "HEAD" else body,
         )
+        return head, b"" if plan.head.method == "HEAD" else body
 
     def record(self, plan: Plan, status: int, seconds: float) -> bytes:
         """Count and log a request, and give its id."""

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import bentoml
 from pydantic import create_model
+from starlette.types import ASGIApp
 
-from nextmove.api.adapter.bentoml_hooks import hooked_service, tune_circus
+from nextmove.api.adapter.bentoml_hooks import service_with, tune_circus
 from nextmove.api.http.routes import ROUTES, Route
 from nextmove.api.monitoring.logs import configure_logs
 from nextmove.api.workers import supervisor
@@ -25,13 +26,16 @@ def _worker() -> Worker:
     return Worker(settings)
 
 
-def _open_front_door(service: bentoml.Service) -> None:
-    """BentoML's own app is left to start and stop the worker, and sees no request."""
+def _app(service: bentoml.Service) -> ASGIApp:
+    """It only starts and stops the worker: requests go straight to the front door."""
+    from starlette.applications import Starlette
+
     from nextmove.api.adapter.uvicorn_hooks import tune_uvicorn
     from nextmove.api.front_door import FrontDoor
 
     configure_logs()
     tune_uvicorn(FrontDoor(_worker(), settings, service.schema()), settings)
+    return Starlette(lifespan=lambda _: _worker().running())
 
 
 class NextMove:
@@ -41,14 +45,6 @@ class NextMove:
     def prepare() -> None:
         scratch = supervisor.prepare(settings)
         tune_circus(scratch.metrics, scratch.restore)
-
-    @bentoml.on_startup
-    async def start(self) -> None:
-        await _worker().start()
-
-    @bentoml.on_shutdown
-    def stop(self) -> None:
-        _worker().stop()
 
 
 def _api_method(route: Route) -> Any:
@@ -70,7 +66,7 @@ for _route in ROUTES.values():
 
 service = bentoml.service(
     name="nextmove",
-    service_class=hooked_service(_open_front_door),
+    service_class=service_with(_app),
     workers=settings.workers,
     http={"host": "127.0.0.1"},
     metrics={"enabled": False},

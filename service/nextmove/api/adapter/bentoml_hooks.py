@@ -1,6 +1,8 @@
 """What BentoML has no option for: a worker's server, and the supervisor's settings."""
 
+import socket
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +11,14 @@ from bentoml._internal.utils import circus
 from starlette.types import ASGIApp
 
 
-def hooked_service(before_serving: Callable[[bentoml.Service], None]) -> type[bentoml.Service]:
-    """A `service_class` whose workers call `before_serving` just before they start uvicorn."""
+def service_with(make_app: Callable[[bentoml.Service], ASGIApp]) -> type[bentoml.Service]:
+    """A `service_class` whose workers give uvicorn this app, and never build BentoML's own."""
 
-    class HookedService(bentoml.Service):
+    class Service(bentoml.Service):
         def to_asgi(self, is_main: bool = True) -> ASGIApp:
-            app = super().to_asgi(is_main)
-            before_serving(self)
-            return app
+            return make_app(self)
 
-    return HookedService
+    return Service
 
 
 def tune_circus(metrics_folder: Path, each_second: Callable[[], None]) -> None:
@@ -28,6 +28,8 @@ def tune_circus(metrics_folder: Path, each_second: Callable[[], None]) -> None:
         def __init__(self, watchers: list[Any], **given: Any) -> None:
             for watcher in watchers:  # BentoML's folder is shared by all of a user's instances.
                 watcher.env["PROMETHEUS_MULTIPROC_DIR"] = str(metrics_folder)
+            for port in given["sockets"]:
+                port.listen = partial(_reserve, port)
             # It would look for dead workers only every ten seconds, and take commands on a port
             # that any local user can reach.
             ours = {"check_delay": 1, "endpoint": "inproc://in", "pubsub_endpoint": "inproc://out"}
@@ -45,3 +47,9 @@ def tune_circus(metrics_folder: Path, each_second: Callable[[], None]) -> None:
             return super().stop()
 
     circus.Arbiter = Arbiter  # type: ignore[misc]
+
+
+def _reserve(port: socket.socket, backlog: int) -> None:
+    """In place of listening, which is left to the first worker that is warm. Until then a client is
+    refused and can go elsewhere, and no other program can bind the port."""
+    port.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, False)

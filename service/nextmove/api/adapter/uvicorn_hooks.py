@@ -1,6 +1,7 @@
 """Uvicorn runs the loop, accepts connections and handles signals. The HTTP on them is ours."""
 
 import asyncio
+import socket
 from functools import partial
 from typing import Any
 
@@ -41,6 +42,15 @@ class UvicornConnection(Connection):
         self.finish()
 
 
+class _Server(uvicorn.server.Server):
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        # The supervisor cleared this to reserve the port. Without it, the connections that have
+        # just closed would keep the next start from binding.
+        for port in sockets or ():
+            port.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+        super().run(sockets)
+
+
 def tune_uvicorn(door: FrontDoor, settings: Settings) -> None:
     """BentoML's worker configures uvicorn straight after `to_asgi`, and passes on no options."""
     options: dict[str, Any] = {
@@ -50,3 +60,4 @@ def tune_uvicorn(door: FrontDoor, settings: Settings) -> None:
     }
     configure = uvicorn.config.Config
     uvicorn.Config = lambda **given: configure(**given | options)  # type: ignore[assignment,misc]
+    uvicorn.Server = _Server  # type: ignore[misc]

@@ -20,6 +20,7 @@ MOST_PIPELINED = 256
 LONGEST_LINGER = 30
 """Seconds for which a refused client may go on sending."""
 
+_MOST_READ_AHEAD = LARGEST_HEAD
 _CLIENT_GONE = 499  # Only ever counted, as in nginx.
 _TOO_SLOW = error_reply(408, "timeout", "the request came too slowly")
 _CONTINUE = b"HTTP/1.1 100 Continue\r\n\r\n"
@@ -93,9 +94,8 @@ class Connection(asyncio.Protocol):
         self._pace.count_second(unsent, self._state is not ANSWERING and not self._is_idle)
         has_idled = self._is_idle and quiet > self._keep_alive
         has_lingered = self._state is CLOSING and quiet > LONGEST_LINGER
-        if self._pace.seconds_behind > client_timeout or (
-            (has_idled or has_lingered) and not unsent
-        ):
+        is_done = (has_idled or has_lingered) and not unsent
+        if is_done or self._pace.seconds_behind > client_timeout:
             self.drop(_TOO_SLOW)
 
     def drop(self, reply: Reply) -> None:
@@ -120,7 +120,7 @@ class Connection(asyncio.Protocol):
                 self._read_body(data)
             else:
                 self._unread += data
-                if len(self._unread) > LARGEST_HEAD:
+                if len(self._unread) > _MOST_READ_AHEAD:
                     self._transport.pause_reading()
         except Exception as error:
             self._refuse(refusal(error))
@@ -184,8 +184,9 @@ class Connection(asyncio.Protocol):
     def _read_ahead(self) -> None:
         if self._state is ANSWERED and self._is_writable:
             data, self._unread, self._state = self._unread, b"", HEAD
-            self._transport.resume_reading()
             self._read(data)
+            if len(self._unread) <= _MOST_READ_AHEAD:
+                self._transport.resume_reading()
 
     def _refuse(self, reply: Reply) -> None:
         """Reply before the request has been read to its end."""
@@ -195,7 +196,11 @@ class Connection(asyncio.Protocol):
     def _write(self, reply: Reply, is_last: bool) -> None:
         self.last_active = perf_counter()
         seconds = self.last_active - self._started
-        self._transport.write(self._door.seal(self._plan, reply, is_last, seconds))
+        head, body = self._door.seal(self._plan, reply, is_last, seconds)
+        if len(body) <= SMALL_BODY:
+            self._transport.write(head + body)
+        else:
+            self._transport.writelines((head, body))
         self._plan, self._is_new, self._pace.seconds_behind = UNREAD, False, 0
         self._let_go()
 

@@ -3,6 +3,7 @@
 It speaks first, once it is warm, and ends when its input does. Its first argument is the device.
 """
 
+import logging
 import os
 import signal
 import sys
@@ -29,6 +30,9 @@ def main() -> None:
             BulkServer(sys.argv[1], replies, TRIAL in sys.argv).serve(sys.stdin.buffer)
         except NextmoveError as error:
             write_message(replies, {"error": str(error)})
+        except MemoryError:
+            logging.getLogger("nextmove").error("the process for large requests ran out of memory")
+            sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import logging
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from time import monotonic
 
 from nextmove.api.http.replies import OverloadedError, refusal
@@ -40,7 +40,7 @@ class Job:
     queue: list[Job]
     deadline: float
     """For starting it, and then for finishing it."""
-    is_abandoned: bool = field(default=False, init=False)
+    is_abandoned: bool = False
 
     def abandon(self) -> None:
         """Nobody is waiting for the reply any more."""
@@ -124,7 +124,7 @@ class BulkQueue:
         self._running, job.deadline = job, monotonic() + LONGEST_JOB
         try:
             head, body = await asyncio.to_thread(self.process.exchange, job.path, job.parts)
-        except EOFError, OSError, MemoryError:
+        except Exception:  # Whatever went wrong, the two sides are out of step.
             head = {}
         self._running = None
         if head:

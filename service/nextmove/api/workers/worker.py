@@ -5,7 +5,8 @@ import gc
 import logging
 import os
 import signal
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -47,15 +48,20 @@ class Worker:
             if not route.is_batch
         }
 
-    async def start(self) -> None:
-        """Returns once all is warm, or on a first start at once, to answer what it already can."""
-        self._housekeeping = asyncio.create_task(self._keep_house())
-        self._starting = asyncio.create_task(self._get_ready())
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Entered once all is warm, or on a first start at once, to answer what it already can."""
+        housekeeping = asyncio.create_task(self._keep_house())
+        starting = asyncio.create_task(self._get_ready())
         if self._is_warm:
-            await self._starting
+            await starting
         else:
             log.info("answering /predict-move, and the rest as it is compiled")
-            self._starting.add_done_callback(_stop_if_failed)
+            starting.add_done_callback(_stop_if_failed)
+        yield
+        starting.cancel()
+        housekeeping.cancel()
+        self._bulk.stop()
 
     async def _get_ready(self) -> None:
         with only_from_cache():  # The bulk process compiles whatever is missing.
@@ -65,11 +71,6 @@ class Worker:
         gc.freeze()  # A full collection of all that is imported would pause a request.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         log.info("worker ready")
-
-    def stop(self) -> None:
-        self._starting.cancel()
-        self._housekeeping.cancel()
-        self._bulk.stop()
 
     def check_ready(self) -> None:
         """Raises if some requests can't be answered."""
