@@ -1,9 +1,9 @@
 """A client for the nextmove service. It needs only the standard library: copy it anywhere.
 
 client = Client("http://127.0.0.1:3000")
-person = Person(client, {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75})
-bot_move = person.recommend(fallback="C").move
-person.record(player="C", partner=bot_move)
+person = Person(client, {"name": "rock_paper_scissors", "rounds": 30})
+bot_move = person.recommend(fallback="rock").move
+person.record(player="paper", partner=bot_move)
 person.finish_match()
 """
 
@@ -14,15 +14,18 @@ import logging
 import secrets
 import time
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from numbers import Integral
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 _log = logging.getLogger(__name__)
 
-_MOVES = ("C", "D", "X", "?")
+_LETTERS = ("C", "D", "X", "?")
+_MATRIX_FIELDS = ("name", "nfg", "row_payoffs")
 _BOT_NAMES = {"player": "human", "partner": "bot", "player_realized": "human_realized"}
 
 
@@ -70,18 +73,13 @@ class Client:
     def predict_distribution(self, **fields: Any) -> dict[str, Any]:
         return self.post("/predict-distribution", fields)
 
+    def games(self) -> dict[str, dict[str, Any]]:
+        """The well-known games by name, each with its labels and payoffs."""
+        return self._ask("/games", None)["games"]
+
     def post(self, path: str, request: dict[str, Any]) -> dict[str, Any]:
         """The answer of any endpoint, such as `/predict-move/batch`."""
-        body = json.dumps(request, allow_nan=False).encode()
-        try:
-            status, content = self._send(self._prefix + path, body)
-            if status == 200:
-                return json.loads(content)
-        except (OSError, HTTPException, json.JSONDecodeError) as error:
-            raise UnavailableError(f"no answer from {self.url}: {error!r}") from error
-        if status >= 500 or status in (408, 429):
-            raise UnavailableError(f"{self.url} answered with status {status}")
-        raise _rejection(status, content)
+        return self._ask(path, json.dumps(request, allow_nan=False).encode())
 
     def close(self) -> None:
         while self._idle:
@@ -93,7 +91,18 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _send(self, path: str, body: bytes) -> tuple[int, bytes]:
+    def _ask(self, path: str, body: bytes | None) -> dict[str, Any]:
+        try:
+            status, content = self._send(self._prefix + path, body)
+            if status == 200:
+                return json.loads(content)
+        except (OSError, HTTPException, json.JSONDecodeError, UnicodeDecodeError) as error:
+            raise UnavailableError(f"no answer from {self.url}: {error!r}") from error
+        if status >= 500 or status in (408, 429):
+            raise UnavailableError(f"{self.url} answered with status {status}")
+        raise _rejection(status, content)
+
+    def _send(self, path: str, body: bytes | None) -> tuple[int, bytes]:
         deadline = time.monotonic() + self.timeout
         # There may be no idle connection, or the service may have closed it. Requests change
         # nothing there, so sending one again is safe.
@@ -102,7 +111,7 @@ class Client:
         return self._exchange(self._connection_type(self._address), path, body, deadline)
 
     def _exchange(
-        self, connection: HTTPConnection, path: str, body: bytes, deadline: float
+        self, connection: HTTPConnection, path: str, body: bytes | None, deadline: float
     ) -> tuple[int, bytes]:
         try:
             if connection.sock is None:
@@ -110,7 +119,7 @@ class Client:
                 connection.connect()
             channel = connection.sock
             channel.settimeout(_time_left(deadline))
-            connection.request("POST", path, body, self._headers)
+            connection.request("GET" if body is None else "POST", path, body, self._headers)
             channel.settimeout(_time_left(deadline))
             response = connection.getresponse()
             content = response.read()
@@ -147,10 +156,11 @@ class Person:
     """One person's match in progress, and the `memory` of their finished ones.
 
     `state` is plain JSON. Store it between page loads, and pass it back to carry on. Without
-    one they start as a newcomer, and `seed`, random by default, fixes their stand-in's draws.
+    one they start as a newcomer. `seed`, random by default, fixes the draws of their stand-in and
+    of the bot, so keep the state from the player.
 
-    Each decision takes a `fallback`: C or D to play while the service is unavailable, or None to
-    raise UnavailableError. Other keywords, such as `objective`, go into the request.
+    Each decision takes a `fallback`: a move to play while the service is unavailable, or None to
+    raise UnavailableError. Other keywords, such as `skill`, go into the request.
     """
 
     def __init__(
@@ -169,32 +179,34 @@ class Person:
     def record(
         self,
         *,
-        player: str,
-        partner: str | float,
+        player: str | int | None,
+        partner: str | float | None,
         automated: bool = False,
-        realized: str | None = None,
+        realized: str | int | None = None,
     ) -> None:
         """Add a round: what this person chose, and what they saw their partner do.
 
-        `automated` marks a move by a time-out or a stand-in. `realized` is what noise made of it.
+        None is a move that was not recorded. `automated` marks one by a time-out or a stand-in,
+        and `realized` is what noise made of it.
         """
         moves = {
-            "player": _letter(player, "player"),
-            "partner": partner if _is_share(partner) else _letter(partner, "partner"),
-            "player_realized": _letter("?" if realized is None else realized, "realized"),
+            "player": _move(self.game, "player", player),
+            "partner": _move(self.game, "partner", partner),
+            "player_realized": _move(self.game, "realized", realized),
         }
         history = self.state["history"]
         played = len(history.get("player", ()))
         for side, move in moves.items():
             if side in history or side != "player_realized" or realized is not None:
-                history.setdefault(side, ["?"] * played).append(move)
+                history.setdefault(side, [_move(self.game, side, None)] * played).append(move)
         if automated:
             history.setdefault("automated", []).append(played + 1)
 
     def finish_match(self) -> None:
         """Fold the match into `memory`. While the service is unavailable it is kept whole."""
         if self.state["history"]:
-            self.state["past"]["earlier"].append({**self.state["history"], "game": {**self.game}})
+            game = deepcopy(self.game)
+            self.state["past"]["earlier"].append({**self.state["history"], "game": game})
             self.state["history"] = {}
         try:
             memory = self.client.assign_cluster(**self.state["past"])["memory"]
@@ -204,7 +216,7 @@ class Person:
             self.state["past"] = {"memory": memory, "earlier": []}
 
     def predict(self, *, fallback: str | None, **fields: Any) -> Decision:
-        """This person's likelier next move."""
+        """This person's likeliest next move."""
         return self._decide("/predict-move", {**self._request(), **fields}, "move", fallback)
 
     def stand_in(self, *, fallback: str | None, **fields: Any) -> Decision:
@@ -213,8 +225,9 @@ class Person:
         return self._decide("/predict-move", request, "sampled_move", fallback)
 
     def recommend(self, *, fallback: str | None, **fields: Any) -> Decision:
-        """The best move for a bot that is this person's partner."""
-        request = self._request()
+        """The move for a bot that is this person's partner."""
+        # With the stand-in's own seed, the two would draw in step.
+        request = {**self._request(), "seed": ~self.state["seed"]}
         request["history"] = _for_bot(request["history"])
         request["earlier"] = [_for_bot(match) for match in request["earlier"]]
         return self._decide("/recommend-move", {**request, **fields}, "move", fallback)
@@ -225,8 +238,9 @@ class Person:
     def _decide(
         self, path: str, request: dict[str, Any], key: str, fallback: str | None
     ) -> Decision:
-        if fallback not in ("C", "D", None):
-            raise ValueError(f"fallback must be C, D or None, not {fallback!r}")
+        if fallback is not None:
+            actions = _actions(self.game, of_partner=path == "/recommend-move")
+            fallback = _label(fallback, actions, "fallback")
         try:
             answer = self.client.post(path, request)
         except UnavailableError as error:
@@ -237,14 +251,40 @@ class Person:
         return Decision(answer[key], answer)
 
 
-def _is_share(value: object) -> bool:
-    return isinstance(value, (int, float)) and not isinstance(value, bool) and 0 <= value <= 1
+def _is_matrix(game: dict[str, Any]) -> bool:
+    return any(game.get(field) is not None for field in _MATRIX_FIELDS)
 
 
-def _letter(move: object, name: str) -> str:
-    if not isinstance(move, str) or move.upper() not in _MOVES:
-        raise ValueError(f"{name} must be one of {', '.join(_MOVES)}, not {move!r}")
-    return move.upper()
+def _actions(game: dict[str, Any], of_partner: bool) -> Sequence[str] | None:
+    """One side's labels, or None where only the service knows them."""
+    if not _is_matrix(game):
+        return ("C", "D")
+    rows = game.get("row_payoffs")
+    if not rows:
+        return None
+    is_row = (game.get("role") == "col") == of_partner
+    field, count = ("row_actions", len(rows)) if is_row else ("col_actions", len(rows[0]))
+    return game.get(field) or [str(number) for number in range(count)]
+
+
+def _move(game: dict[str, Any], name: str, move: Any) -> str | float | None:
+    """`move` as a history holds it."""
+    if _is_matrix(game):
+        return None if move is None else _label(move, _actions(game, name == "partner"), name)
+    if move is None:
+        return "?"
+    is_number = isinstance(move, (int, float)) and not isinstance(move, bool)
+    if name == "partner" and is_number and 0 <= move <= 1:  # the share who cooperated
+        return move
+    return _label(move.upper() if isinstance(move, str) else move, _LETTERS, name)
+
+
+def _label(move: object, labels: Sequence[str] | None, name: str) -> str:
+    is_label = isinstance(move, (str, Integral)) and not isinstance(move, bool)
+    if not is_label or (labels is not None and str(move) not in labels):
+        wanted = ", ".join(labels or ["the game's labels"])
+        raise ValueError(f"{name} must be one of {wanted}, not {move!r}")
+    return str(move)
 
 
 def _for_bot(match: dict[str, Any]) -> dict[str, Any]:

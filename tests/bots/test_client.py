@@ -3,18 +3,19 @@ import shutil
 import socket
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from nextmove import client as client_module
 from nextmove.client import Client, Person, RejectedError, UnavailableError
 from tests.support.play import GAME, match
+from tests.support.scripted import scripted_server
 from tests.support.server import free_port
 
 PATIENT = 60
+RPS = {"name": "rock_paper_scissors", "rounds": 30}
+WIDE = {"row_payoffs": [[3, 3, 3], [5, 2, 0]], "col_payoffs": [[5, 4, 3], [0, 1, 2]]}
 
 
 @pytest.fixture
@@ -28,29 +29,10 @@ def down():
     return Client(f"http://127.0.0.1:{free_port()}")
 
 
-class Scripted(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-
-    def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.seen.append((self.client_address, self.path, self.headers["Authorization"]))
-        status, body = self.server.reply
-        self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-        self.close_connection = self.server.hangs_up
-
-
 @pytest.fixture
 def scripted():
-    """A server that answers with its `reply`, and notes who asked for what."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as fake:
-        fake.url = f"http://127.0.0.1:{fake.server_port}"
-        fake.seen, fake.reply, fake.hangs_up = [], (200, b"{}"), False
-        threading.Thread(target=fake.serve_forever, args=[0.01]).start()
-        yield fake
-        fake.shutdown()
+    with scripted_server() as running:
+        yield running
 
 
 def play(person, player, partner):
@@ -160,3 +142,63 @@ def test_a_bad_move_is_refused_before_it_spoils_the_match(down, moves):
     with pytest.raises(ValueError, match="must be one of C, D"):
         person.record(player=moves[0], partner=moves[1])
     assert person.state["history"] == {}
+
+
+def test_a_state_that_the_first_release_stored_carries_on(client, predictor):
+    finished = {"player": ["C", "D"], "partner": ["C", "?"], "game": GAME}
+    memory = predictor.assign_cluster(earlier=[match("CCC", "CCD")])["memory"]
+    past = {"memory": memory, "earlier": [finished]}
+    state = {"past": past, "history": {"player": ["X"], "partner": ["C"]}, "seed": 9}
+    person = Person(client, GAME, state=state)
+    person.record(player=None, partner="D")
+    whole = predictor.predict_move(past, game=GAME, history=match("X?", "CD"))
+    assert person.predict(fallback=None).answer == whole
+
+
+def test_a_match_of_any_game_is_kept_by_label_and_carries_into_another(client, predictor):
+    person = Person(client, RPS, seed=3)
+    play(person, ["rock", None, "rock"], ["paper", "paper", None])
+    finished = {**person.state["history"], "game": RPS}
+    person.finish_match()
+    game = {**WIDE, "role": "col"}
+    person = Person(client, game, state=json.loads(json.dumps(person.state)))
+    play(person, [2, "0"], [1, 0])
+    history = {"player": ["2", "0"], "partner": ["1", "0"]}
+    whole = predictor.predict_move(game=game, history=history, earlier=[finished])
+    assert finished["player"] == ["rock", None, "rock"]
+    assert person.predict(fallback=None).answer["probabilities"] == pytest.approx(
+        whole["probabilities"]
+    )
+    assert person.stand_in(fallback=2).move in {"0", "1", "2"}
+    assert set(person.recommend(fallback=1, skill=0.5).answer["values"]) == {"0", "1"}
+
+
+def test_a_retry_repeats_the_bots_draw_which_is_apart_from_the_stand_ins(client):
+    people = [Person(client, RPS, seed=seed) for seed in range(60)]
+    bots = [person.recommend(fallback=None).move for person in people]
+    assert bots == [person.recommend(fallback=None).move for person in people]
+    drawn = [person.stand_in(fallback=None).move for person in people]
+    assert len(set(zip(bots, drawn, strict=True))) == 9
+
+
+def test_each_side_of_a_matrix_takes_only_its_own_labels(down):
+    person = Person(down, {**WIDE, "row_actions": ["c", "?"], "role": "col"})
+    person.record(player=2, partner="c")
+    assert person.recommend(fallback="?") == ("?", None)
+    assert person.stand_in(fallback=0) == ("0", None)
+    with pytest.raises(ValueError, match="partner must be one of c, \\?, not 'C'"):
+        person.record(player=0, partner="C")
+    with pytest.raises(ValueError, match="fallback must be one of 0, 1, 2"):
+        person.stand_in(fallback="c")
+    assert person.state["history"] == {"player": ["2"], "partner": ["c"]}
+
+
+def test_it_lists_the_named_games(client):
+    assert client.games()["rock_paper_scissors"]["row_actions"] == ["rock", "paper", "scissors"]
+
+
+def test_an_items_id_comes_back_and_none_is_absent(client):
+    items = [{"id": "p1", "memory": None}, {"id": 2}]
+    first, second = client.post("/predict-move/batch", {"items": items})["items"]
+    assert first == {**second, "id": "p1"}
+    assert second["id"] == 2
