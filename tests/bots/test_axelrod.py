@@ -1,5 +1,7 @@
 import pickle
+from enum import Enum
 
+import numpy as np
 import pytest
 
 from nextmove.errors import InvalidInputError
@@ -95,3 +97,68 @@ def test_the_bot_reads_the_length_the_payoffs_and_its_objective(axl, ours, moves
     assert (selfish[:6], selfish[-1]) == ("CCCCCC", "D")
     assert against_tit_for_tat(ours.AdaptiveBot("joint_payoff")) == "C" * 12
     assert against_tit_for_tat(ours.AdaptiveBot(), game=axl.Game(r=26, s=0, t=40, p=25)) == "D" * 12
+
+
+@pytest.fixture
+def lopsided(axl):
+    """C is dominant for the row player, and D for the column player."""
+    return axl.AsymmetricGame(np.array([[9, 9], [0, 0]]), np.array([[0, 9], [0, 9]]))
+
+
+def test_each_plays_the_side_of_an_asymmetric_game_on_which_it_is_scored(axl, player, lopsided):
+    def share_of_best(pair, seat):
+        scores = axl.Match(pair, turns=40, game=lopsided, seed=1)
+        scores.play()
+        return scores.final_score_per_turn()[seat] / 9
+
+    assert share_of_best((player, axl.Alternator()), 0) > 0.7
+    assert share_of_best((axl.Alternator(), player), 1) > 0.7
+
+
+def test_the_bot_finds_its_side_in_every_match_of_a_tournament(axl, ours, lopsided):
+    players = [axl.Cooperator(), ours.AdaptiveBot(), axl.Defector()]
+    results = axl.Tournament(players, game=lopsided, turns=5, repetitions=1, noise=0, seed=1)
+    assert results.play(progress_bar=False).scores[1] == [2 * 5 * 9]
+
+
+def test_a_dilemma_is_played_alike_as_a_game_and_as_an_asymmetric_game(axl, player, moves):
+    matrix = np.array([[3, 0], [5, 1]])
+    settings = {"turns": 20, "noise": 0.1, "seed": 2}
+    spelled_out = moves(player, axl.Random(), game=axl.AsymmetricGame(matrix, matrix.T), **settings)
+    assert spelled_out == moves(player, axl.Random(), **settings)
+
+
+def test_an_asymmetric_game_may_have_noise(axl, player, moves, lopsided):
+    assert moves(player, axl.Random(), game=lopsided, turns=40, noise=0.1, seed=1).count("C") > 25
+
+
+class Throw(Enum):
+    ROCK, PAPER, SCISSORS = range(3)
+
+
+def test_a_larger_game_is_played_with_its_own_actions(axl, ours):
+    class Rock(axl.Cooperator):
+        def strategy(self, opponent):
+            return Throw.ROCK
+
+    wins = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
+    settings = {"game": axl.AsymmetricGame(wins, -wins), "turns": 30, "seed": 1}
+    played = axl.Match((Rock(), ours.AdaptiveBot(actions=Throw)), **settings).play()
+    assert [throw for _, throw in played].count(Throw.PAPER) > 20
+    played = axl.Match((Rock(), ours.HumanLike(actions=Throw)), **settings).play()
+    assert {throw for _, throw in played} <= set(Throw)
+    with pytest.raises(InvalidInputError, match="3×3: pass an Enum of its moves as `actions`"):
+        axl.Match((Rock(), ours.AdaptiveBot()), **settings).play()
+
+
+def test_a_less_skilled_bot_earns_less(axl, ours):
+    def score(bot):
+        match = axl.Match((bot, axl.Defector()), turns=100, seed=1)
+        match.play()
+        return match.final_score()[0]
+
+    assert score(ours.AdaptiveBot(skill=0)) < score(ours.AdaptiveBot())
+
+
+def test_the_bot_can_be_asked_outside_a_match(axl, ours):
+    assert ours.AdaptiveBot("joint_payoff").strategy(axl.Cooperator()) == axl.Action.C
