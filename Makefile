@@ -5,6 +5,7 @@ BIN := .venv/bin
 UV := $(or $(shell command -v uv),.venv-uv/bin/uv)
 GPU := $(shell nvidia-smi --list-gpus >/dev/null 2>&1 && echo gpu)
 INSTALL := $(UV) pip install --python .venv --constraints constraints.txt
+NODE_PACKAGES := examples/javascript/node_modules/.package-lock.json
 
 .PHONY: serve install test lint bench pins image
 
@@ -13,7 +14,7 @@ serve: .venv/.serving
 
 install: .venv/.everything
 
-test: install .venv-otree/.installed
+test: install .venv-otree/.installed $(if $(shell command -v npm),$(NODE_PACKAGES))
 	$(BIN)/pytest $(ARGS)
 
 lint: install
@@ -62,3 +63,6 @@ image:
 .venv-otree/.installed: examples/otree/requirements.txt .venv-otree/.python-$(PYTHON_VERSION)
 	$(UV) pip install --python $(@D) --requirements $<
 	@touch $@
+
+$(NODE_PACKAGES): examples/javascript/package-lock.json
+	npm ci --prefix $(<D) --ignore-scripts --no-audit --no-fund

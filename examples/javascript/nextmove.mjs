@@ -1,51 +1,64 @@
-// Calling nextmove from a Node server, such as Empirica's callbacks. Needs Node 26.
+// Playing the bot from a Node server, such as Empirica's callbacks. Needs client.ts beside it.
 
-const BASE_URL = process.env.NEXTMOVE_URL ?? "http://127.0.0.1:3000";
-const TIMEOUT_MS = 1000 * Number(process.env.NEXTMOVE_TIMEOUT ?? 0.5);
-const KEY = process.env.NEXTMOVE_KEY;
+import { Client, UnavailableError } from "./client.ts";
+
+const client = new Client({
+  url: process.env.NEXTMOVE_URL,
+  apiKey: process.env.NEXTMOVE_KEY,
+  timeoutMs: 1000 * Number(process.env.NEXTMOVE_TIMEOUT ?? 0.5),
+});
 
 /** The answer, or null while the service is unavailable. A mistake in the request throws. */
 export async function ask(path, request) {
-  const url = new URL(BASE_URL + path);
-  const headers = { "Content-Type": "application/json" };
-  if (KEY) headers.Authorization = `Bearer ${KEY}`;
-  const options = { method: "POST", headers, body: JSON.stringify(request) };
-  let response, body;
   try {
-    response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    body = await response.text();
-  } catch {
-    return null;
+    return await client.post(path, request);
+  } catch (error) {
+    if (error instanceof UnavailableError) return null;
+    throw error;
   }
-  if (response.status >= 500 || [408, 429].includes(response.status)) return null;
-  if (!response.ok) throw new Error(`${path} refused the request: ${body}`);
-  return JSON.parse(body);
 }
 
-// `player` is anything with Empirica's get and set. Only plain JSON is stored on it.
+// `player` is anything with Empirica's get and set. Only plain JSON is stored on it, and no seed:
+// in Empirica the player's browser can read it all.
 const pastOf = (player) => player.get("past") ?? { earlier: [] };
-const historyOf = (player) => player.get("history") ?? { human: "", bot: "" };
+const matchOf = (player) => player.get("history") ?? { human: [], bot: [] };
 
-/** The bot's move against `player`. Without the service it plays tit for tat. */
-export async function botMove(player, game) {
-  const history = historyOf(player);
-  const answer = await ask("/recommend-move", { game, history, ...pastOf(player) });
-  return { move: answer?.move ?? history.human.at(-1) ?? "C", fallback: answer === null };
+/**
+ * The bot's move against `player`. Other `fields`, such as `skill`, go into the request.
+ * Without the service it plays `fallback`, which in a game of C and D is tit for tat by default.
+ */
+export async function botMove(player, game, { fallback, ...fields } = {}) {
+  const { human, bot } = matchOf(player);
+  player.set("history", { human, bot, game });
+  const request = { game, history: { human, bot }, ...pastOf(player), ...fields };
+  const answer = await ask("/recommend-move", request);
+  if (answer) return { move: answer.move, fallback: false };
+  if (fallback == null && !game.payoffs && !game.mode) {
+    throw new UnavailableError("the service is unavailable, and botMove has no `fallback`");
+  }
+  return { move: fallback ?? titForTat(human), fallback: true };
 }
 
+function titForTat(moves) {
+  return [...moves].findLast((move) => /^[CD]$/i.test(move))?.toUpperCase() ?? "C";
+}
+
+/** Adds a round. A blank move, as after a time-out, counts as not recorded. */
 export function recordRound(player, humanMove, botsMove) {
-  const { human, bot } = historyOf(player);
-  player.set("history", { human: human + humanMove, bot: bot + botsMove });
+  const match = matchOf(player);
+  const add = (moves, move) => [...moves, move === "" ? null : (move ?? null)];
+  player.set("history", { ...match, human: add(match.human, humanMove), bot: add(match.bot, botsMove) });
 }
 
 /** Folds the match into `memory`, or keeps it whole while the service is unavailable. */
 export async function finishMatch(player) {
   const { memory, earlier } = pastOf(player);
-  const matches = [...earlier, historyOf(player)];
+  const matches = [...earlier, matchOf(player)].filter(({ human }) => human.length > 0);
+  player.set("past", { memory, earlier: matches });
+  player.set("history", null);
   const answer = await ask("/assign-cluster", {
     memory,
-    earlier: matches.map(({ human, bot }) => ({ player: human, partner: bot })),
+    earlier: matches.map(({ human, bot, game }) => ({ player: human, partner: bot, game })),
   });
-  player.set("past", answer ? { memory: answer.memory, earlier: [] } : { memory, earlier: matches });
-  player.set("history", null);
+  if (answer) player.set("past", { memory: answer.memory, earlier: [] });
 }

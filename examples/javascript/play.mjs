@@ -9,12 +9,13 @@ for (let match = 1; match <= 3; match++) {
   let humanMove = "C";
   let fallbacks = 0;
   for (let round = 1; round <= game.rounds; round++) {
-    const { move, fallback } = await botMove(player, game); // onRoundStart
-    recordRound(player, humanMove, move); // onRoundEnded
+    const { move, fallback } = await botMove(player, game);
+    recordRound(player, humanMove, move);
     humanMove = move;
     fallbacks += fallback;
   }
-  const played = player.get("history");
+  const { human, bot } = player.get("history");
   await finishMatch(player);
-  console.log(JSON.stringify({ match, ...played, fallbacks, kept: player.get("past").earlier.length }));
+  const kept = player.get("past").earlier.length;
+  console.log(JSON.stringify({ match, human: human.join(""), bot: bot.join(""), fallbacks, kept }));
 }
