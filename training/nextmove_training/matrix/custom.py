@@ -89,7 +89,11 @@ class _Log:
         self.source = DataSource(
             name="A user's own log", licence="not stated", decisions=int(self.chosen.sum())
         )
-        taught = chain(lessons.patterned_play(60, seed), lessons.obvious_play(400, seed))
+        taught = chain(
+            lessons.patterned_play(60, seed),
+            lessons.carried_play(40, seed),
+            lessons.obvious_play(400, seed),
+        )
         self._examples = Examples(chain(decided_in(decisions), taught))
 
     def syllabus(self, clustering: Clustering, *, revises: bool) -> Syllabus:

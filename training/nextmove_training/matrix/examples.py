@@ -11,7 +11,7 @@ from torch import Tensor
 
 from nextmove.evaluation.moves.matrix_replay import replay_matches
 from nextmove.repeated.matrix.features import Inputs
-from nextmove.repeated.matrix.replay import PlayedMatch, blank_career, describe_each
+from nextmove.repeated.matrix.replay import PlayedMatch, blank_career, describe_each, fold
 
 Decided = tuple[Inputs, np.ndarray]
 """Some decisions of one match, and the index of the move that was made in each."""
@@ -52,7 +52,10 @@ def decided_in(decisions: pl.DataFrame) -> Iterator[Decided]:
         yield inputs, np.frombuffer(match.played.own, np.uint8)[match.rounds]
 
 
-def decided_at(match: PlayedMatch, rounds: np.ndarray) -> Decided:
-    """These rounds, from 0, of a newcomer's match."""
-    inputs = describe_each(match, blank_career())
+def decided_at(match: PlayedMatch, rounds: np.ndarray, *earlier: PlayedMatch) -> Decided:
+    """These rounds, from 0, of a match by somebody who has played only the `earlier` ones."""
+    career = blank_career()
+    for each in earlier:
+        fold(each, career)
+    inputs = describe_each(match, career)
     return Inputs(*(part[rounds] for part in inputs)), np.frombuffer(match.own, np.uint8)[rounds]

@@ -21,7 +21,8 @@ from nextmove_training.matrix.rules import MakeRule
 _RULES: dict[MakeRule, float] = {
     rules.at_random: 1.5,
     rules.biased: 1,
-    rules.cycling: 1.5,
+    rules.cycling: 2,
+    rules.sticking: 1,
     rules.by_table: 2,
     rules.win_stay_lose_shift: 0.5,
     rules.forgetful_play: 1.5,
@@ -38,19 +39,25 @@ def patterned_play(pairs: int, seed: int) -> Iterator[Decided]:
     """Both sides of matches between rules, which slip now and then and may change their minds."""
     rng = Random(seed)
     for _ in range(pairs):
-        game = _any_game(rng)
-        seats = [game, game.swapped()]
-        moves = _play(
-            [_fickle(seat.payoffs, rng) for seat in seats], rng.choice([30, 60, 150, 400])
-        )
-        for side, seat in enumerate(seats):
-            late = range(_FIRST_LEARNED, len(moves[side]))
-            rounds = [
+        people = [rng.getrandbits(32), rng.getrandbits(32)]
+        for match in _match_between(people, rng.choice([30, 60, 150, 400]), rng):
+            late = range(_FIRST_LEARNED, len(match.own))
+            kept = [
                 each for each in late if rng.random() < min(each / 25, _ROUNDS_KEPT / len(late))
             ]
-            yield decided_at(
-                PlayedMatch(table_of(seat), moves[side], moves[1 - side]), np.array(rounds)
-            )
+            yield decided_at(match, np.array(kept))
+
+
+def carried_play(pairs: int, seed: int) -> Iterator[Decided]:
+    """Early rounds by players who have kept to the same rule in a match of another game."""
+    rng = Random(seed)
+    for _ in range(pairs):
+        people = [rng.getrandbits(32), rng.getrandbits(32)]
+        earlier, later = (
+            _match_between(people, rounds, rng) for rounds in (rng.choice([15, 60]), 10)
+        )
+        for before, match in zip(earlier, later, strict=True):
+            yield decided_at(match, np.arange(1, len(match.own)), before)
 
 
 def obvious_play(games: int, seed: int) -> Iterator[Decided]:
@@ -107,19 +114,28 @@ def _random_payoffs(rows: int, cols: int, rng: Random) -> np.ndarray:
     )
 
 
-def _fickle(payoffs: np.ndarray, rng: Random) -> rules.Rule:
-    slips, changes = rng.choice(_SLIPS), rng.choice([0, 0, 0, 0.01, 0.04])
+def _match_between(people: list[int], rounds: int, rng: Random) -> list[PlayedMatch]:
+    """Each side's view of a match of any game. A person is the seed of their rules."""
+    game = _any_game(rng)
+    seats = [game, game.swapped()]
+    moves = rules.play(
+        [
+            _fickle(seat.payoffs, Random(person), rng)
+            for seat, person in zip(seats, people, strict=True)
+        ],
+        rounds,
+    )
+    return [
+        PlayedMatch(table_of(seat), moves[side], moves[1 - side]) for side, seat in enumerate(seats)
+    ]
+
+
+def _fickle(payoffs: np.ndarray, person: Random, luck: Random) -> rules.Rule:
+    slips, changes = person.choice(_SLIPS), person.choice([0, 0, 0, 0.01, 0.04])
     while True:
-        rule = rng.choices(list(_RULES), list(_RULES.values()))[0](payoffs, rng)
+        rule = person.choices(list(_RULES), list(_RULES.values()))[0](payoffs, person)
         move = next(rule)
-        while rng.random() >= changes:
+        while luck.random() >= changes:
             move = rule.send(
-                (yield rng.randrange(payoffs.shape[1]) if rng.random() < slips else move)
+                (yield luck.randrange(payoffs.shape[1]) if luck.random() < slips else move)
             )
-
-
-def _play(players: list[rules.Rule], rounds: int) -> list[bytes]:
-    played = [(next(players[0]), next(players[1]))]
-    while len(played) < rounds:
-        played.append((players[0].send(played[-1]), players[1].send(played[-1][::-1])))
-    return [bytes(moves) for moves in zip(*played, strict=True)]

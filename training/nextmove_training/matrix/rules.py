@@ -36,7 +36,8 @@ def biased(payoffs: np.ndarray, rng: Random) -> Rule:
 
 def cycling(payoffs: np.ndarray, rng: Random) -> Rule:
     """The same one to seven moves, over and over."""
-    for move in cycle(rng.choices(range(payoffs.shape[1]), k=rng.randint(1, 7))):  # noqa: UP028
+    weights = [rng.choice([1, 1, 4]) for _ in payoffs[0]]
+    for move in cycle(rng.choices(range(len(weights)), weights, k=rng.randint(1, 8))):  # noqa: UP028
         yield move
 
 
@@ -56,6 +57,19 @@ def win_stay_lose_shift(payoffs: np.ndarray, rng: Random) -> Rule:
         move, other = yield move
         if own[move][other] <= average and len(own) > 1:
             move = (move + rng.randrange(1, len(own))) % len(own)
+
+
+def sticking(payoffs: np.ndarray, rng: Random) -> Rule:
+    """Repeats a move with one chance after a best reply, and with another after anything else."""
+    chances = (
+        [rng.choice([0, 0.2, 0.8, 1])] * 2 if rng.random() < 0.6 else [rng.random(), rng.random()]
+    )
+    was_best, actions = (payoffs[0] == payoffs[0].max(axis=0)).tolist(), payoffs.shape[1]
+    move = rng.randrange(actions)
+    while True:
+        move, other = yield move
+        if rng.random() >= chances[was_best[move][other]]:
+            move = (move + rng.randrange(1, actions)) % actions
 
 
 def fictitious_play(payoffs: np.ndarray, rng: Random, keep: float = 1.0) -> Rule:
@@ -89,3 +103,11 @@ def _moment_of(rng: Random, depth: int) -> Callable[[list[tuple[int, int]]], tup
     """What of the last `depth` rounds a rule looks at: its own moves, the other's, or both."""
     sides = rng.choice([slice(1), slice(1, 2), slice(2)])
     return lambda rounds: tuple(moves[sides] for moves in rounds[-depth:])
+
+
+def play(players: list[Rule], rounds: int) -> list[bytes]:
+    """The moves of each of two players, a byte a round."""
+    played = [(next(players[0]), next(players[1]))]
+    while len(played) < rounds:
+        played.append((players[0].send(played[-1]), players[1].send(played[-1][::-1])))
+    return [bytes(moves) for moves in zip(*played, strict=True)]

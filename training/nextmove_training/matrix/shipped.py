@@ -24,8 +24,8 @@ FILES = (*studies.FILES, oneshot.ZHU, *oneshot.CS236R)
 
 _STUDY_BALANCE = 0.4
 """A study's weight is its size to this power, so that small ones are heard."""
-_LESSON_WEIGHTS = (0.2, 0.04, 0.06)
-"""Of patterns, of the obvious and of one-shot games, where the studies together weigh 1."""
+_LESSON_WEIGHTS = (0.25, 0.05, 0.04, 0.06)
+"""Patterns, careers, the obvious and one-shot games, where the studies together weigh 1."""
 _FEWEST_CLUSTERS = 5
 _OTHER_SOURCES = [
     DataSource(name="First moves: Zhu, Peterson, Enke and Griffiths 2025", licence="Apache-2.0"),
@@ -41,7 +41,8 @@ class MatrixCorpus:
         self.decisions = studies.load_matrix_corpus(folder)
         games = [*oneshot.load_zhu(folder), *oneshot.load_cs236r(folder)]
         taught = [
-            list(lessons.patterned_play(1000, seed)),
+            list(lessons.patterned_play(1500, seed)),
+            list(lessons.carried_play(900, seed)),
             list(lessons.obvious_play(3000, seed)),
             list(lessons.first_moves([g for g in games if g.name != oneshot.MISPRINTED], seed)),
         ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from nextmove.evaluation.metrics import Estimate
 from nextmove.evaluation.report.section import Section
 
-AREAS = ("repeated", "paper", "oneshot", "bots")
+AREAS = ("repeated", "matrix", "paper", "oneshot", "bots")
 """The packages that have an `experiments.EXPERIMENTS`, in the order of the report."""
 
 PUBLISHED = Path(__file__).parent / "published"
