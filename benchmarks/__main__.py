@@ -10,7 +10,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks import commands, comparisons, library, readers, scaling, startup, steadiness
+from benchmarks import commands, comparisons, library, matrix, readers, scaling, startup, steadiness
 from benchmarks.effort import FULL, QUICK
 from benchmarks.tables import Target, markdown, targets_table
 from nextmove.bundles.bundle import open_bundle
@@ -19,6 +19,7 @@ USUAL = {
     "peers": comparisons.peers,
     "endpoints": comparisons.endpoints,
     "batches": comparisons.batches,
+    "matrix": matrix.matrix,
     "monitoring": comparisons.monitoring,
     "histories": scaling.histories,
     "games": scaling.games,

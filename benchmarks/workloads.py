@@ -25,6 +25,7 @@ _STRATEGIES = (  # P(C) in a first round, after the partner's C, and after their
     (0.4, 0.8, 0.15),
     (0.95, 0.97, 0.6),
 )
+_THROWS = ["rock", "paper", "scissors"]
 _MOST_EARLIER = 10
 _SIZE_OF_A_WORKLOAD = 5000
 
@@ -133,3 +134,19 @@ RECOMMENDATIONS = Workload("/recommend-move", against_bot)
 GAMES = games_of(3)
 SINGLES = (MOVES, CLUSTERS, RECOMMENDATIONS, GAMES)
 BATCH_ITEMS = 1000
+
+
+def throwing(rng: random.Random, rounds: int, actions: int = 3, **fields: Any) -> Request:
+    """Somebody `rounds` into a match of rock-paper-scissors, or of one larger game."""
+    is_small = actions == len(_THROWS)
+    game = {"name": "rock_paper_scissors"} if is_small else matrix_game(random.Random(0), actions)
+    labels = _THROWS if is_small else [str(action) for action in range(actions)]
+    history = {side: rng.choices(labels, k=rounds) for side in ("player", "partner")}
+    return {"game": game, "history": history, **fields}
+
+
+def matrix_matches(path: str, rounds: int, actions: int = 3, **fields: Any) -> Workload:
+    """Requests to a repeated-game route, about a game that is no dilemma."""
+    draw = partial(throwing, rounds=rounds, actions=actions, **fields)
+    is_bot, weight = path == RECOMMENDATIONS.path, 2 + rounds // 20 + actions**2 // 20
+    return Workload(path, partial(against_bot, draw=draw) if is_bot else draw, weight=weight)

@@ -67,3 +67,9 @@ def moves_beside_profile(request: Mapping[str, Any]) -> InvalidInputError | None
         if field in request:
             return InvalidInputError(f"stands for the player's moves: drop `{field}`", "profile")
     return None
+
+
+def endless_match() -> InvalidInputError:
+    """The error for a bot that is asked to plan with a continuation of 1."""
+    message = "must be below 1: a match that never ends has no total. Or give `game.rounds`"
+    return InvalidInputError(message, "game.continuation")

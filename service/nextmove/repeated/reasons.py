@@ -34,7 +34,8 @@ def strongest_reasons(
     ]
 
 
-def times_in_ten(rate: float) -> str:
-    """Such as "8 times in 10"."""
-    times = round(10 * min(max(rate, 0), 1))
-    return "once in 10" if times == 1 else f"{times} times in 10"
+def how_often(rate: float, observations: float) -> str:
+    """Such as "8 times in 10" or, from fewer observations than that, "2 times in 3 so far"."""
+    tries = min(max(round(observations), 1), 10)
+    times = round(tries * min(max(rate, 0), 1))
+    return f"{'once' if times == 1 else f'{times} times'} in {tries}{' so far' * (tries < 10)}"

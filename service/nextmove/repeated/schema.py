@@ -96,8 +96,8 @@ class Context(TypedDict, total=False):
 class Situation(Request, total=False):
     """What any repeated-game request may say besides its matches."""
 
-    game: Game
-    context: Context
+    game: Annotated[Game, Field(description="Its payoffs, its length and the person's side.")]
+    context: Annotated[Context, Field(description="The person's circumstances, in a dilemma.")]
     memory: Annotated[
         str, Field(max_length=16_384, description="From /assign-cluster, for finished matches.")
     ]

@@ -10,7 +10,7 @@ from nextmove.repeated.dilemma.model import DilemmaModel
 from nextmove.repeated.dilemma.replay import move_inputs, player_states
 from nextmove.repeated.dilemma.state import CC, DD, FIRST
 from nextmove.repeated.matches import in_character
-from nextmove.repeated.reasons import group_switches, strongest_reasons, times_in_ten
+from nextmove.repeated.reasons import group_switches, how_often, strongest_reasons
 from nextmove.repeated.schema import Reason
 
 
@@ -75,7 +75,8 @@ def _sentence(
     if code == "habit" and FIRST <= situation <= DD and tallies[situation].sum():
         rate = tallies[situation, int(toward_cooperation)] / tallies[situation].sum()
         if rate >= 0.5:
-            return f"{_SITUATIONS[situation]} they {verb} {times_in_ten(rate)}."
+            often = how_often(rate, tallies[situation].sum())
+            return f"{_SITUATIONS[situation]} they {verb} {often}."
     if code == "last_rounds" and CC <= situation <= DD:
         last = _SITUATIONS[situation].removeprefix("After ")
         return f"Last round {last}, and how this match has gone points to {doing}."

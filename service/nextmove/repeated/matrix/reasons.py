@@ -13,7 +13,7 @@ from nextmove.repeated.matrix.features import FEATURES, RECORDS, TRAITS, Inputs,
 from nextmove.repeated.matrix.profile import tallies_of_career
 from nextmove.repeated.matrix.replay import PlayedMatch, describe_next
 from nextmove.repeated.matrix.seat import Seat
-from nextmove.repeated.reasons import group_switches, strongest_reasons, times_in_ten
+from nextmove.repeated.reasons import group_switches, how_often, strongest_reasons
 from nextmove.repeated.schema import Reason
 
 _FAMILIES = {
@@ -86,7 +86,7 @@ def _sentence(
     if code == "payoffs":
         return _of_payoffs(label, inputs.traits[0, move], effect)
     if code == "favourite" and chosen:
-        rate = times_in_ten(chosen.count(move) / len(chosen))
+        rate = how_often(chosen.count(move) / len(chosen), len(chosen))
         return f"In this match they have played {label} {rate}."
     if code == "stay_or_switch" and result:
         moves, repeats, _ = tallies[RATES.index(f"repeat_after_{result}")]
@@ -95,10 +95,12 @@ def _sentence(
         verb, rate = (
             ("stay", repeats / moves) if 2 * repeats >= moves else ("switch", 1 - repeats / moves)
         )
-        return f"After a {result} they {verb} {times_in_ten(rate)}."
+        return f"After a {result} they {verb} {how_often(rate, moves)}."
     if code == "reply_to_last":
         moves, replies, _ = tallies[RATES.index("best_reply")]
-        habit = f": they play the best reply to it {times_in_ten(replies / moves)}" if moves else ""
+        habit = (
+            f": they play the best reply to it {how_often(replies / moves, moves)}" if moves else ""
+        )
         return f"Their partner's last move {direction}{habit}."
     subject = (
         "Their way of reading their partner"
@@ -112,10 +114,11 @@ def _sentence(
 def _track_record(code: str, inputs: Inputs, move: int, chosen: int) -> str:
     """How often the family's best cue, among those that point at `move`, has been right."""
     pointing = (_CODES.index(code) == _OF_CUES) & (inputs.cues[0, move] > 0)
-    if chosen < 5 or not pointing.any():
+    if chosen < 10 or not pointing.any():
         return ""
     hit, actions = inputs.records[0, RECORDS.index("match"), pointing].max(), inputs.cues.shape[1]
-    return f", and has been right about {times_in_ten((hit * (actions - 1) + 1) / actions)}"
+    rate = (hit * (actions - 1) + 1) / actions
+    return f", and has been right about {how_often(rate, chosen)}"
 
 
 def _of_payoffs(label: str, traits: np.ndarray, effect: float) -> str:

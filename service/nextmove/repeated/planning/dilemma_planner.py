@@ -13,6 +13,7 @@ from nextmove.repeated.dilemma.model import DilemmaModel
 from nextmove.repeated.dilemma.replay import player_states
 from nextmove.repeated.dilemma.rules import CONDITIONS, DilemmaRules
 from nextmove.repeated.dilemma.state import has_refused
+from nextmove.repeated.matches import endless_match
 from nextmove.repeated.planning.dilemma_search import OBJECTIVES, expand, first_move_values
 from nextmove.repeated.planning.schema import RecommendAnswer, RecommendRequest
 from nextmove.repeated.planning.sides import as_player, bot_field
@@ -113,8 +114,7 @@ def _check_plannable(rules: DilemmaRules, index: int) -> None:
         message = "or `game.rounds` is needed, to say how long the match lasts"
         error = InvalidInputError(message, "game.continuation")
     elif rules.continuation == 1:
-        message = "must be below 1: a match that never ends has no total. Or give `game.rounds`"
-        error = InvalidInputError(message, "game.continuation")
+        error = endless_match()
     else:
         return
     raise error.of_item(index)

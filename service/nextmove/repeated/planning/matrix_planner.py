@@ -8,6 +8,7 @@ import numpy as np
 
 from nextmove.errors import InvalidInputError
 from nextmove.repeated.draws import drawn_action, uniform_draw
+from nextmove.repeated.matches import endless_match
 from nextmove.repeated.matrix.counts import UNSEEN
 from nextmove.repeated.matrix.model import MatrixModel, Question
 from nextmove.repeated.planning.matrix_search import move_values, rounds_ahead, track_record
@@ -55,12 +56,6 @@ def _stakes(question: Question, index: int) -> Stakes:
     if game.get("continuation") == 1:
         raise endless_match().of_item(index)
     return stakes_of(question.seat, objective)
-
-
-def endless_match() -> InvalidInputError:
-    """The error for a continuation of 1."""
-    message = "must be below 1: a match that never ends has no total. Or give `game.rounds`"
-    return InvalidInputError(message, "game.continuation")
 
 
 def _plan(
