@@ -52,7 +52,7 @@ image:
 	@touch $@
 
 .venv/.serving: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)
-	$(INSTALL) --compile-bytecode --editable '.$(GPU:%=[%])'
+	$(INSTALL) --editable '.$(GPU:%=[%])'
 	@touch $@
 
 .venv/.everything: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)

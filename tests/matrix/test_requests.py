@@ -150,6 +150,7 @@ def test_a_profile_stands_for_its_matches_and_a_cluster_can_be_forced(predictor)
     assert answer["profile"]["favourite"] == pytest.approx(
         {"rate": 1, "chance": 1 / 3, "observations": 30}
     )
+    assert answer["profile"]["switch_back"]["observations"] == 0
     assert answer["strategies"]["other"] == 1
     again = predictor.assign_cluster(profile=answer["profile"])["cluster"]
     assert again["probabilities"] == pytest.approx(answer["cluster"]["probabilities"], abs=1e-5)

@@ -28,6 +28,7 @@ RATE_COUNT = len(RATES)
 
 _RATE_CUES = np.array([CUES.index(cue) for cue, _ in _RATES.values()])
 _COUNTED = np.array([[each in met for each in _AFTER_A_ROUND] for _, met in _RATES.values()])
+_SWITCH_BACK = RATES.index("switch_back")
 _KEEP = 0.85
 """What the hit records keep of earlier matches at the end of each new one."""
 
@@ -40,6 +41,8 @@ def match_tally(match: np.record, actions: int, rate: int) -> tuple[float, float
         if _COUNTED[rate, situation] and actions > 1:
             moves += match.choices[situation]
             hits += match.hits[situation, _RATE_CUES[rate]]
+    if rate == _SWITCH_BACK and actions > 1:
+        moves = max(moves - match.second_choices, 0.0)
     return moves, max((hits * (actions - 1) + moves) / actions, 0.0), moves / actions
 
 

@@ -47,6 +47,7 @@ MATCH = np.dtype(
         ("hit", "f4", (CUE_COUNT,)),  # scratch: how far each cue points at one action
         ("hits", "f4", (SITUATION_COUNT, CUE_COUNT)),
         ("choices", "f4", (SITUATION_COUNT,)),
+        ("second_choices", "f4"),  # those after a first known move, which was no switch
         ("recent_hits", "f4", (len(KEEPS), CUE_COUNT)),
         ("trust", "f4", (SHARE_COUNT,)),  # in each context's shares, for their online mix
         ("recent_payoffs", "f4", (2,)),  # own, partner's
@@ -148,6 +149,8 @@ def mixed_share(match: np.record) -> np.float32:
 def _score_cues(match: np.record, weight: np.float32) -> None:
     situation = match.situation
     match.choices[situation] += weight
+    if situation < OPENING and lag(match.own_trail, 1) == UNSEEN:
+        match.second_choices += weight
     for cue in range(CUE_COUNT):
         match.hits[situation, cue] += weight * match.hit[cue]
     for speed in range(len(KEEPS)):

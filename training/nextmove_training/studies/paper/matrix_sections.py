@@ -6,12 +6,11 @@ import numpy as np
 import polars as pl
 
 from nextmove.evaluation.contenders import Contenders
-from nextmove.evaluation.moves.matrix_replay import excess_rates, logged_matches, profile_tallies
+from nextmove.evaluation.moves.matrix_replay import excess_rates, profile_tallies
 from nextmove.evaluation.moves.sections import predictor_titles
 from nextmove.evaluation.moves.trial import PLAYER_NUMBER, Trial
 from nextmove.evaluation.report.section import Cell, Plot, Rate, Section, Series, Table
 from nextmove.repeated.matrix.career import RATES
-from nextmove.repeated.matrix.counts import UNSEEN
 from nextmove_training.fitting.clustering import choose_clusters
 from nextmove_training.matrix.cluster_names import name_clusters
 from nextmove_training.studies.paper.cluster_choice import Grouping, grouping_section, in_words
@@ -44,32 +43,12 @@ def matrix_sections(
     choice = choose_clusters(rates := excess_rates(tallies), seed)
     grouping = Grouping(rates, choice, in_words(name_clusters(choice.clustering.centres)))
     rows = {name: members[player] for name, members in grouping.members.items()}
-    seen = tallies - _switches_never_made(decisions)
+    seen = tallies
     tables = [_observed(seen, grouping.members, rows), _above_chance(seen, grouping.members)]
     return [
         grouping_section("Clusters", grouping, _PROFILE_TEXT, tables, seed),
         _scores_section(trial, rows, contenders, list(grouping.names)),
     ]
-
-
-def _switches_never_made(decisions: pl.DataFrame) -> np.ndarray:
-    """What `profile_tallies` holds that nobody did.
-
-    It takes a first known move for a switch, and counts the next as switching back by chance.
-    """
-    imagined: list[np.ndarray] = []
-    for match in logged_matches(decisions):
-        if match.is_first:
-            imagined.append(np.zeros((len(RATES), 3)))
-        played, actions = match.played, len(match.seat.labels)
-        own, partner = (
-            np.frombuffer(side, np.uint8) != UNSEEN for side in (played.own, played.partner)
-        )
-        chosen = own & (np.frombuffer(played.automated, np.uint8) == 0)
-        is_first_known = own & partner & ~np.append(False, own[:-1])
-        count = (is_first_known[:-1] & chosen[1:]).sum() * (actions > 1)
-        imagined[-1][RATES.index("switch_back")] += count, count / actions, count / actions
-    return np.array(imagined)
 
 
 def _observed(tallies: np.ndarray, members: _Groups, rows: _Groups) -> Table:
