@@ -4,7 +4,7 @@ PYTHON_VERSION := $(shell cat .python-version)
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),.venv-uv/bin/uv)
 GPU := $(shell nvidia-smi --list-gpus >/dev/null 2>&1 && echo gpu)
-INSTALL := $(UV) pip install --compile-bytecode --python .venv --constraints constraints.txt
+INSTALL := $(UV) pip install --python .venv --constraints constraints.txt
 NODE_PACKAGES := examples/javascript/node_modules/.package-lock.json
 
 .PHONY: serve install test lint bench pins image
@@ -52,7 +52,7 @@ image:
 	@touch $@
 
 .venv/.serving: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)
-	$(INSTALL) --editable '.$(GPU:%=[%])'
+	$(INSTALL) --compile-bytecode --editable '.$(GPU:%=[%])'
 	@touch $@
 
 .venv/.everything: pyproject.toml constraints.txt .venv/.python-$(PYTHON_VERSION)

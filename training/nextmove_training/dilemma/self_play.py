@@ -99,7 +99,9 @@ def _draw_setting(
         if name in ranges and rng.random() < _SHARES.get(name, 1)
     }
     game |= {name: round(game[name]) for name in ("rounds", "neighbors") if name in game}
-    context = {name: game.pop(name) for name in ("neighbors", "time_resource") if name in game}
+    context: dict[str, Any] = {
+        name: game.pop(name) for name in ("neighbors", "time_resource") if name in game
+    }
     if "rounds" in game:
         game.pop("continuation", None)
     if mode != DEFAULT_MODE:

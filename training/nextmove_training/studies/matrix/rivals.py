@@ -28,7 +28,7 @@ Player = Callable[[str, int, Random], Rule]
 def rivals(_: Path, matches: int = 10) -> Section:
     """Each contestant's mean payoff, as a share of the range of its payoffs."""
     predictor = Predictor(device="cpu")
-    contestants = {"Bot": partial(bot, predictor), **_TEXTBOOK}
+    contestants: dict[str, Player] = {"Bot": partial(bot, predictor), **_TEXTBOOK}
     opponents = {name: partial(_slipping, each) for name, each in _SIMPLE.items()}
     opponents["Stand-in"] = partial(stand_in, predictor)
     earned = np.array(
