@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from nextmove.api.http.routes import ROUTES
-from nextmove.errors import InvalidInputError
 from tests.support import play
 
 schemathesis.checks.load_all_checks()
@@ -53,17 +52,9 @@ def test_the_service_accepts_and_answers_what_the_document_says(document, route,
         if response.status_code != 413:  # Schemathesis does not count it as a refusal.
             case.validate_response(response, excluded_checks=ACCEPTANCE)
         if mode is GenerationMode.POSITIVE:
-            assert passes_the_schema(route, response.request.body)
+            route.validator.from_json(response.request.body)
 
     check()
-
-
-def passes_the_schema(route, body):
-    try:
-        route.validator.from_json(body)
-    except InvalidInputError:
-        return False
-    return True
 
 
 @st.composite

@@ -18,7 +18,7 @@ def test_the_curl_examples_give_the_answers_described(server):
     outputs = [subprocess.check_output(["sh", "-c", block]) for block in blocks("sh", server)]
     *answers, error = map(json.loads, outputs)
     assert [error] == [json.loads(block) for block in blocks("json", server)]
-    assert len(answers) == 5
+    assert len(answers) == 6
     for answer in answers:
         for item in answer.get("items", [answer]):
             assert [field for field in item if f"`{field}`" not in API] == []

@@ -38,7 +38,7 @@ def test_a_field_takes_one_column(second):
 
 
 INTERRUPTED_WHILE_WRITING = """
-import signal, sys, time
+import signal, sys, threading
 from nextmove.cli import main
 from nextmove.files.tables import writing
 
@@ -53,7 +53,7 @@ def in_a_library():
 
 def in_a_finaliser():
     type("Doomed", (), {"__del__": lambda _: plainly()})()
-    time.sleep(60)
+    threading.Event().wait()
 
 interrupt = globals()[sys.argv.pop()]
 writing.os.fsync = lambda _: interrupt()
@@ -65,6 +65,8 @@ main()
 def test_ctrl_c_gives_one_line_and_leaves_no_file(tmp_path, where):
     shutil.copy(DOCS / "examples/stag-hunt.csv", tmp_path)
     command = ["-c", INTERRUPTED_WHILE_WRITING, "score", "stag-hunt.csv", "--out", "out.csv", where]
-    done = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, *command], cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
     assert (done.returncode, done.stdout + done.stderr) == (130, "interrupted\n")
     assert [path.name for path in tmp_path.iterdir()] == ["stag-hunt.csv"]

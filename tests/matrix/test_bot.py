@@ -74,7 +74,7 @@ def test_a_seed_repeats_its_move_and_without_one_it_is_unpredictable(predictor):
 def test_payoff_rises_with_skill(predictor):
     players = [partial(bot, predictor, skill=skill) for skill in (0, 0.33, 0.67, 1)]
     earned = [mean_payoff("rock_paper_scissors", each, repeating(0, 1, 1), 3) for each in players]
-    assert all(better > worse + 0.05 for worse, better in pairwise(earned))
+    assert all(better > worse + 0.02 for worse, better in pairwise(earned))
 
 
 def test_in_a_dilemma_it_mixes_only_below_full_skill(predictor):

@@ -80,7 +80,7 @@ def test_a_game_needs_no_labels(study):
     assert set(participants[0].moves) == {"0", "1"}
 
 
-@pytest.mark.parametrize("name", ["prisoner"])
+@pytest.mark.parametrize("name", ["prisoner", "rock_paper_scissors", "inspection"])
 def test_the_documented_command_scores_the_peoples_moves_in_the_export(study, tmp_path, name):
     session, participants = gather(study, [(), ("times out", 3)], name=name)
     play_out(participants, Random(0))

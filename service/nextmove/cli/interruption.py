@@ -13,7 +13,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 @contextmanager
 def quiet_interruption() -> Iterator[None]:
     """Let the block clean up, and hide the error that a library may have made of the interrupt."""
-    pressed = threading.Event()
+    pressed, main_thread = threading.Event(), threading.get_ident()
 
     def interrupt(*_: object) -> None:
         pressed.set()
@@ -23,7 +23,7 @@ def quiet_interruption() -> Iterator[None]:
         # Python can't raise out of a finaliser or a callback from C, as in numba's compiler.
         if unraisable.exc_type is not KeyboardInterrupt:
             return sys.__unraisablehook__(unraisable)
-        return threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+        return threading.Timer(0.01, signal.pthread_kill, [main_thread, signal.SIGINT]).start()
 
     signal.signal(signal.SIGINT, interrupt)
     sys.unraisablehook = raise_again

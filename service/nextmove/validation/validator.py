@@ -45,7 +45,8 @@ class Validator:
         except ValidationError as error:
             found = error.errors(include_url=False)
         # To JSON Schema 7.0 is an integer, and to us a null field is an absent one.
-        if found[0]["type"] == "int_type" or found[0]["input"] is None:
+        # A field of several types has an error for each.
+        if any(each["type"] == "int_type" or each["input"] is None for each in found[:3]):
             return self.from_python(pydantic_core.from_json(body))
         raise explain(found, self.json_schema)
 

@@ -22,8 +22,8 @@ from nextmove_training.matrix.players import Players
 
 FILES = (*studies.FILES, oneshot.ZHU, *oneshot.CS236R)
 
-_STUDY_BALANCE = 0.4
-"""A study's weight is its size to this power, so that small ones are heard."""
+_STUDY_BALANCE = 0.7
+"""A study's weight is its size to this power, so small ones are heard but not learned by heart."""
 _LESSON_WEIGHTS = (0.25, 0.05, 0.04, 0.06)
 """Patterns, careers, the obvious and one-shot games, where the studies together weigh 1."""
 _FEWEST_CLUSTERS = 5

@@ -17,7 +17,7 @@ from nextmove.repeated.reasons import group_switches, how_often, strongest_reaso
 from nextmove.repeated.schema import Reason
 
 _FAMILIES = {
-    "stay_or_switch": r"(own|outguess|outguess_twice)_last|last_earned",
+    "stay_or_switch": r"(own|outguess(_twice)?)_last|last_earned|(own_usual|share)_(own|both)_1",
     "reply_to_last": r"\w*reply(_outguess|_outguess_twice)?_last|.*against_last",
     "anticipation": r"reply_.*|against_(always|lately|here)",
     "favourite": r".*_(always|lately)|log_share|unplayed|mean_earned",

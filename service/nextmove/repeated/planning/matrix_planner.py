@@ -21,8 +21,9 @@ _WHIM = 0.015
 """Where being read costs, a move that is worth this much less (of 1) is 1/e as likely."""
 _ALARM, _CALM_ALARM = -1.0, -3.0
 """The track record at which half of the play is safe: where being read costs, and elsewhere."""
-_PATIENCE = 0.75
-"""What is left of the hope that the human will follow a move, after each time that they did not."""
+_HOPE, _PATIENCE, _SLIPS = 0.3, 0.55, 0.1
+"""The chance that the human will follow a move; what is left of it after each time that they did
+not; and the share of such times that even a follower has."""
 _LONGEST_LEAD = 60
 
 
@@ -86,7 +87,7 @@ def _add_worth_of_leading(
         zip(stakes.answered.tolist(), followed, strict=True)
     ):
         if (gain := answered - max(settled, stakes.safe_reward)) > 0:
-            hope = (hits + 0.4 * _PATIENCE**misses) / (hits + misses + 1)
+            hope = _HOPE * _PATIENCE ** max(misses - _SLIPS * hits, 0)
             values[move] += stakes.span * hope * gain * min(rounds - 1, _LONGEST_LEAD)
 
 

@@ -9,7 +9,7 @@ from nextmove.repeated.matrix.counts import UNSEEN
 
 _HORIZON = 12
 """The rounds that are solved one by one. Each later one earns what the last few of those did."""
-_KEEP = 0.99
+_KEEP = 0.997
 
 
 @compiled
