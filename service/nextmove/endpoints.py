@@ -50,7 +50,7 @@ def batch_of(item: type, most: int | None = None) -> Any:
 
 def _work_of_game(request: DistributionRequest) -> float:
     cells = sum(map(len, request.get("row_payoffs", ()))) + len(request.get("nfg", "")) / 4
-    return (2 + cells / 8) * (16 if request.get("baselines") else 1)
+    return (2 + cells / 8) * (3 if request.get("baselines") else 1)
 
 
 _GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75}

@@ -6,6 +6,7 @@ from nextmove_training.oneshot.shipped import Corpus
 from nextmove_training.studies.oneshot.cross_validation import (
     consecutive_blocks,
     folds_by_game,
+    folds_by_session,
     folds_by_study,
 )
 
@@ -57,6 +58,7 @@ def test_no_fold_learns_from_a_game_equal_to_one_of_its_own(corpus, data_folder)
     folds = [
         *consecutive_blocks(corpus.cs236r),
         *folds_by_game(corpus.zhu),
+        *folds_by_session(corpus.callaway),
         *folds_by_study(corpus.bogota),
         *(data.load_prepared(data_folder, name) for name in data.TESTING_ONLY.values()),
     ]
@@ -64,3 +66,11 @@ def test_no_fold_learns_from_a_game_equal_to_one_of_its_own(corpus, data_folder)
         training = corpus.apart_from(fold)
         assert len(training) > 2500
         assert marks(training).isdisjoint(marks(fold))
+
+
+def test_a_fold_of_first_play_learns_from_no_round_of_its_own_sessions(corpus):
+    folds = folds_by_session(corpus.callaway)
+    assert [len(fold) for fold in folds] == [80] * 5
+    learned = [each for each in corpus.apart_from(folds[0]) if each.source == "callaway"]
+    assert len(learned) == 1600
+    assert {each.session for each in learned}.isdisjoint(each.session for each in folds[0])

@@ -6,13 +6,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from nextmove.api.workers.worker import LIGHT_WORK
+from nextmove.endpoints import PREDICT_DISTRIBUTION
 from nextmove.games.baselines import BASELINES
 from nextmove.games.cognitive_hierarchy import cognitive_hierarchy
 from nextmove.games.level_k import level_k
 from nextmove.games.logit_qre import logit_qre
 from nextmove.games.matrix_game import MatrixGame
 from nextmove.games.nash import nash
-from tests.support.games import MATCHING_PENNIES, PRISONERS_DILEMMA, STAG_HUNT, games, random_games
+from tests.support.games import (
+    MATCHING_PENNIES,
+    PRISONERS_DILEMMA,
+    STAG_HUNT,
+    games,
+    random_games,
+    request_for,
+)
 
 LOPSIDED_PENNIES = np.array([[[9.0, 0], [0, 1]], [[0, 1], [1, 0]]])
 
@@ -94,3 +103,9 @@ def test_a_baseline_that_is_too_costly_is_left_out_with_a_note(ask):
     assert list(answer["baselines"]) == ["uniform", "level_k", "cognitive_hierarchy"]
     notes = [note for note in answer["notes"] if note["code"] == "baseline_left_out"]
     assert [note["message"].split()[0] for note in notes] == ["nash", "logit_qre"]
+
+
+@pytest.mark.parametrize("actions", [2, 3, 10])
+def test_a_small_game_with_baselines_is_light_enough_for_the_worker(actions):
+    request = request_for(np.zeros((2, actions, actions)), baselines=True)
+    assert PREDICT_DISTRIBUTION.work(request) <= LIGHT_WORK

@@ -4,6 +4,8 @@ A new field needs a default that means what earlier bundles did. If an earlier r
 wrongly by passing over the field, it needs a new FORMAT_VERSION too.
 """
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict
 
 FORMAT_VERSION = 2
@@ -65,8 +67,14 @@ class SizeClass(Entry):
     smallest: int
     observed: int
     """How many roles of such games the net learned from."""
-    shares: tuple[float, float, float]
-    """How much of a prediction comes from features, from cells and from the textbook model."""
+    shares: tuple[float, ...]
+    """How much of a prediction comes from each output of the net, and last the textbook model."""
+    net: int = 0
+    """Which of the entry's nets answers: fine-tuning for one size leaves the others theirs."""
+
+    def role(self, kind: str) -> str:
+        """The key in `files` of that net's `graph` or `weights`."""
+        return f"{kind}-{self.net}" if self.net else kind
 
 
 class OneShotEntry(ModelEntry):
@@ -76,6 +84,10 @@ class OneShotEntry(ModelEntry):
     """The parameters of the cognitive hierarchy that the net corrects."""
     sizes: list[SizeClass]
     baselines: dict[str, dict[str, float]]
+    scaling: Literal["range", "stakes"] = "range"
+    """How payoffs are put on the scale that the nets and every precision were fitted for."""
+    users_shapes: list[tuple[int, int]] = []
+    """The shapes, shorter side first, of the games that `train games` was given."""
 
 
 class Manifest(Entry):

@@ -1,12 +1,15 @@
-"""What each role should do against the human predicted for the other."""
+"""The actions that pay most against a belief about the other player.
+
+Two actions are compared cell by cell, so that no other payoff, however large, can hide the
+difference between them.
+"""
 
 import numpy as np
 
 from nextmove.compiling import compiled
-from nextmove.games.views import expected, extremes, views_of
+from nextmove.games.views import own_payoffs
 
-_TIE = 1e-6
-"""Expected payoffs this close, as a share of the player's stakes, differ only by rounding."""
+_ROUNDING = 1e-13
 
 
 @compiled
@@ -16,21 +19,45 @@ def best_responses(
     """The first best action of each role and its expected payoff, both [games, 2]."""
     best, values = np.empty((len(payoffs), 2), np.int64), np.empty((len(payoffs), 2))
     for game in range(len(payoffs)):
-        of_row, of_col = views_of(payoffs[game])
-        best[game, 0] = _first_best(of_row[0], col[game])
-        best[game, 1] = _first_best(of_col[0], row[game])
+        of_row, of_col = own_payoffs(payoffs[game])
+        best[game, 0] = _first_best(of_row, col[game])
+        best[game, 1] = _first_best(of_col, row[game])
         values[game, 0] = _average(payoffs[game, 0, best[game, 0]], col[game])
         values[game, 1] = _average(payoffs[game, 1, :, best[game, 1]], row[game])
     return best, values
 
 
 @compiled
+def best_replies(own: np.ndarray, belief: np.ndarray, rounding: float) -> np.ndarray:
+    """An even mix of the rows of `own` that pay most against `belief`."""
+    best, ties = 0, 0.0
+    for action in range(1, len(own)):
+        if beats(own[action], own[best], belief, 0.0):
+            best = action
+    mix = np.empty(len(own))
+    for action in range(len(own)):
+        mix[action] = 0.0 if beats(own[best], own[action], belief, rounding) else 1.0
+        ties += mix[action]
+    for action in range(len(own)):
+        mix[action] /= ties
+    return mix
+
+
+@compiled
+def beats(rival: np.ndarray, held: np.ndarray, belief: np.ndarray, rounding: float) -> bool:
+    """Whether the gains of a change to `rival` pass its losses by more than a `rounding` share."""
+    gains = losses = 0.0
+    for reply in range(len(belief)):
+        change = (rival[reply] - held[reply]) * belief[reply]
+        gains += max(change, 0.0)
+        losses -= min(change, 0.0)
+    return gains > losses * (1 + rounding)
+
+
+@compiled
 def _first_best(own: np.ndarray, belief: np.ndarray) -> int:
-    values = expected(own, belief)
-    low, high = extremes(own)
-    good_enough = extremes(values)[1] - _TIE * (high - low)
-    action = 0
-    while values[action] < good_enough:
+    mix, action = best_replies(own, belief, _ROUNDING), 0
+    while mix[action] == 0:
         action += 1
     return action
 
@@ -38,8 +65,8 @@ def _first_best(own: np.ndarray, belief: np.ndarray) -> int:
 @compiled
 def _average(payoffs: np.ndarray, belief: np.ndarray) -> float:
     """Clipped, so that a sure payoff comes back unchanged and the largest can't overflow."""
-    total = 0.0
+    total, low, high = 0.0, payoffs[0], payoffs[0]
     for reply in range(len(belief)):
         total += payoffs[reply] * belief[reply]
-    low, high = extremes(payoffs)
+        low, high = min(low, payoffs[reply]), max(high, payoffs[reply])
     return min(max(total, low), high)

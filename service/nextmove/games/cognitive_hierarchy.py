@@ -6,7 +6,7 @@ import numpy as np
 
 from nextmove.compiling import compiled
 from nextmove.games.matrix_game import MatrixGame, Play, stacked_payoffs
-from nextmove.games.views import expected, quantal, views_of
+from nextmove.games.views import at_random, copy_into, expected, move_toward, quantal, views_of
 
 LEVELS = 6
 
@@ -23,19 +23,19 @@ def cognitive_hierarchy(
     games: Sequence[MatrixGame], level_0: float, depth: float, precision: float
 ) -> Play:
     """The play of a Population with these three parameters."""
-    return _play_of_each(stacked_payoffs(games), (level_0, depth, precision))
+    return hierarchy_of_each(stacked_payoffs(games), (level_0, depth, precision))
 
 
 @compiled
-def _play_of_each(payoffs: np.ndarray, population: Population) -> Play:
+def hierarchy_of_each(payoffs: np.ndarray, population: Population) -> Play:
+    """The play of `population` in each game of `payoffs` [games, 2, rows, cols]."""
     games, _, rows, cols = payoffs.shape
     row, col = np.empty((games, rows)), np.empty((games, cols))
     for game in range(games):
         of_row, of_col = views_of(payoffs[game])
         play = hierarchy_play(of_row, of_col, population)
-        for role, out in enumerate((row, col)):
-            for action, probability in enumerate(play[role]):
-                out[game, action] = probability
+        copy_into(row[game], play[0])
+        copy_into(col[game], play[1])
     return row, col
 
 
@@ -45,14 +45,15 @@ def hierarchy_play(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Level 0 plays at random, and each level replies quantally to the mix of those below it."""
     _, rows, cols = of_row.shape
-    row, col = np.full(rows, 1 / rows), np.full(cols, 1 / cols)
-    shares, precision, so_far = level_shares(*population[:2]), population[2], population[0]
+    row, col = at_random(rows), at_random(cols)
+    level_0, depth, precision = population
+    shares, so_far = level_shares(level_0, depth), level_0
     for level in range(1, LEVELS):
         so_far += shares[level]
         row_reply = quantal(expected(of_row[0], col), precision)
         col_reply = quantal(expected(of_col[0], row), precision)
-        _move_toward(row, row_reply, shares[level] / so_far)
-        _move_toward(col, col_reply, shares[level] / so_far)
+        move_toward(row, row_reply, shares[level] / so_far)
+        move_toward(col, col_reply, shares[level] / so_far)
     return row, col
 
 
@@ -66,9 +67,3 @@ def level_shares(level_0: float, depth: float) -> np.ndarray:
     for level in range(LEVELS):
         shares[level] = shares[level] * (1 - level_0) / total if level else level_0
     return shares
-
-
-@compiled
-def _move_toward(mix: np.ndarray, target: np.ndarray, share: float) -> None:
-    for action in range(len(mix)):
-        mix[action] += share * (target[action] - mix[action])

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nextmove.compiling import compiled
+from nextmove.games.best_response import best_replies
 from nextmove.games.cognitive_hierarchy import LEVELS, level_shares
-from nextmove.games.matrix_game import MatrixGame, Play
-from nextmove.games.views import unit_payoffs
+from nextmove.games.matrix_game import MatrixGame, Play, stacked_payoffs
+from nextmove.games.views import at_random, copy_into, move_toward, own_payoffs
 
-_TIE = 1e-9
+_ROUNDING = 1e-11
+"""Wide enough that decimal payoffs which tie on paper tie here."""
 
 
 def uniform(games: Sequence[MatrixGame]) -> Play:
@@ -19,17 +22,22 @@ def uniform(games: Sequence[MatrixGame]) -> Play:
 
 def level_k(games: Sequence[MatrixGame], level_0: float, depth: float) -> Play:
     """Level 0 plays at random, and each level best responds to the one below."""
-    unit = unit_payoffs(games)
-    levels = [uniform(games)]
-    for _ in range(1, LEVELS):
-        row, col = levels[-1]
-        levels.append((_best_replies(unit[:, 0], col), _best_replies(unit[:, 1].mT, row)))
-    rows, cols = zip(*levels, strict=True)
+    return _play_of_each(stacked_payoffs(games), level_0, depth)
+
+
+@compiled
+def _play_of_each(payoffs: np.ndarray, level_0: float, depth: float) -> Play:
+    games, _, rows, cols = payoffs.shape
+    all_rows, all_cols = np.empty((games, rows)), np.empty((games, cols))
     shares = level_shares(level_0, depth)
-    return np.average(rows, axis=0, weights=shares), np.average(cols, axis=0, weights=shares)
-
-
-def _best_replies(own: np.ndarray, belief: np.ndarray) -> np.ndarray:
-    values = np.einsum("gar,gr->ga", own, belief)
-    best = values > values.max(axis=1, keepdims=True) - _TIE
-    return best / best.sum(axis=1, keepdims=True)
+    for game in range(games):
+        of_row, of_col = own_payoffs(payoffs[game])
+        row, col, so_far = at_random(rows), at_random(cols), level_0
+        copy_into(all_rows[game], row)
+        copy_into(all_cols[game], col)
+        for level in range(1, LEVELS):
+            row, col = best_replies(of_row, col, _ROUNDING), best_replies(of_col, row, _ROUNDING)
+            so_far += shares[level]
+            move_toward(all_rows[game], row, shares[level] / so_far)
+            move_toward(all_cols[game], col, shares[level] / so_far)
+    return all_rows, all_cols

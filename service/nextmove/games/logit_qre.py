@@ -2,104 +2,129 @@
 
 The branch starts at random play for precision 0 and may bend back on itself, so it is followed by
 arc length, with Newton's method to return to it after each step (Turocy 2005). A `point` holds
-both players' logits and then the precision. Games of one shape are followed together.
+both players' logits and then the precision.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from nextmove.games.matrix_game import MatrixGame, Play
-from nextmove.games.views import unit_payoffs
+from nextmove.compiling import compiled
+from nextmove.games.matrix_game import MatrixGame, Play, stacked_payoffs
+from nextmove.games.pivoting import pivot
+from nextmove.games.views import copy_into, expected, quantal, views_of
 
 _MOST_ACTIONS = 250
 """For both players together. Each Newton step costs the cube of this."""
-_MOST_STEPS = 100
+_MOST_STEPS = 200
 _CORRECTIONS = 3
 _ON_THE_BRANCH = 1e-9
 _MOST_DRIFT = 0.3
 _RIDGE = 1e-12
+"""Keeps a step that lands exactly on a fork from making the system singular."""
+_CORRECTION, _TANGENT = -2, -1
+"""The columns of a linear system that hold its two right-hand sides, and then its solutions."""
 
 
 def logit_qre(games: Sequence[MatrixGame], precision: float) -> Play:
     """Each game's play at `precision`, where each side's is a logit response to the other's."""
-    play, rows = _follow_branches(unit_payoffs(games), precision), games[0].shape[0]
-    return play[:, :rows], play[:, rows:]
+    rows, cols = games[0].shape
+    row, col = np.full((len(games), rows), np.nan), np.full((len(games), cols), np.nan)
+    if rows + cols <= _MOST_ACTIONS:
+        for position, payoffs in enumerate(stacked_payoffs(games)):
+            _follow_branch(payoffs, precision, row[position], col[position])
+    return row, col
 
 
-def _follow_branches(payoffs: np.ndarray, precision: float) -> np.ndarray:
-    """[games, rows + cols] for `payoffs` [games, 2, rows, cols]; NaN where it is too costly."""
-    games, _, rows, cols = payoffs.shape
-    play = np.full((games, rows + cols), np.nan)
-    if rows + cols > _MOST_ACTIONS:
-        return play
-    points, steps = np.zeros((games, rows + cols + 1)), np.ones(games)
-    tangents = np.broadcast_to(np.eye(rows + cols + 1)[-1], points.shape).copy()
-    tangents = _tangents(payoffs, points, tangents)
+@compiled
+def _follow_branch(payoffs: np.ndarray, goal: float, row: np.ndarray, col: np.ndarray) -> None:
+    """Write the play at the `goal` precision into `row` and `col`, if the branch is short."""
+    views, size, step = views_of(payoffs), len(row) + len(col) + 1, 1.0
+    of_row, of_col, point = views[0][0], views[1][0], np.zeros(size)
+    upward, tangent, reached = np.zeros(size), np.empty(size), np.empty(size)
+    upward[-1] = 1
+    system = np.empty((size, size + 2))
+    _settle(system, of_row, of_col, point, upward)
+    _read_tangent(system, tangent)
     for _ in range(_MOST_STEPS):
-        going = np.flatnonzero(np.isnan(play[:, 0]))
-        if not going.size:
-            break
-        reached, good = _step(
-            payoffs[going], points[going], tangents[going], steps[going], precision
-        )
-        steps[going] *= np.where(good, 1.6, 0.4)
-        moved = going[good]
-        points[moved] = reached[good]
-        tangents[moved] = _tangents(payoffs[moved], points[moved], tangents[moved])
-        arrived = moved[abs(points[moved, -1] - precision) < _ON_THE_BRANCH]
-        play[arrived] = np.hstack(_choices(points[arrived], rows))
-    return play
+        lands = step * tangent[-1] >= goal - point[-1]
+        length = (goal - point[-1]) / tangent[-1] if lands else step
+        for axis in range(size):
+            reached[axis] = point[axis] + length * tangent[axis]
+        drift = _settle(system, of_row, of_col, reached, upward if lands else tangent)
+        if drift <= _MOST_DRIFT * length + _ON_THE_BRANCH and reached[-1] < goal + _ON_THE_BRANCH:
+            copy_into(point, reached)
+            if point[-1] > goal - _ON_THE_BRANCH:
+                copy_into(row, quantal(point[: len(row)], 1.0))
+                copy_into(col, quantal(point[len(row) : -1], 1.0))
+                return
+            _read_tangent(system, tangent)
+            step *= 1.6
+        else:
+            step *= 0.4
 
 
-def _step(
-    payoffs: np.ndarray, points: np.ndarray, tangents: np.ndarray, steps: np.ndarray, goal: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The next point on each branch, never past the `goal` precision, and whether it is sound."""
-    remaining, rise = goal - points[:, -1], tangents[:, -1]
-    lands = steps * rise >= remaining
-    steps = np.divide(remaining, rise, out=steps.copy(), where=lands)
-    aimed = points + steps[:, None] * tangents
-    held = np.where(lands[:, None], np.eye(points.shape[1])[-1], tangents)
-    reached = aimed
-    for _ in range(_CORRECTIONS):
-        residuals, jacobians = _linearise(payoffs, reached)
-        reached = reached - _solve(jacobians, held, np.pad(residuals, ((0, 0), (0, 1))))
-    settled = abs(_linearise(payoffs, reached)[0]).max(axis=1) < _ON_THE_BRANCH
-    near = np.linalg.norm(reached - aimed, axis=1) <= _MOST_DRIFT * steps + _ON_THE_BRANCH
-    return reached, settled & near & (reached[:, -1] < goal + _ON_THE_BRANCH)
+@compiled
+def _settle(
+    system: np.ndarray, of_row: np.ndarray, of_col: np.ndarray, point: np.ndarray, held: np.ndarray
+) -> float:
+    """How far Newton's method moves `point` to the branch, at right angles to `held`; or inf."""
+    drift = 0.0
+    for _ in range(_CORRECTIONS + 1):
+        residual = _linearise(system, of_row, of_col, point, held)
+        _eliminate(system)
+        if residual < _ON_THE_BRANCH:
+            return drift
+        squares = 0.0
+        for axis in range(len(point)):
+            point[axis] -= system[axis, _CORRECTION]
+            squares += system[axis, _CORRECTION] * system[axis, _CORRECTION]
+        drift += math.sqrt(squares)
+    return math.inf
 
 
-def _tangents(payoffs: np.ndarray, points: np.ndarray, previous: np.ndarray) -> np.ndarray:
-    """Unit vectors along each branch, pointing the same way as the `previous` ones."""
-    onward = np.broadcast_to(np.eye(points.shape[1])[-1], points.shape)
-    tangents = _solve(_linearise(payoffs, points)[1], previous, onward)
-    return tangents / np.linalg.norm(tangents, axis=1, keepdims=True)
+@compiled
+def _linearise(
+    system: np.ndarray, of_row: np.ndarray, of_col: np.ndarray, point: np.ndarray, held: np.ndarray
+) -> float:
+    """Write Newton's system, and say how far the logits are from precision times their payoffs."""
+    size, rows, precision, residual = len(point), len(of_row), point[-1], 0.0
+    for equation in range(size):
+        for column in range(size + 2):
+            system[equation, column] = 1 + _RIDGE if equation == column else 0.0
+    for own, mine, theirs in ((of_row, 0, rows), (of_col, rows, 0)):
+        belief = quantal(point[theirs : theirs + own.shape[1]], 1.0)
+        values = expected(own, belief)
+        for action in range(len(own)):
+            line, value = system[mine + action], values[action]
+            for reply in range(len(belief)):
+                line[theirs + reply] = precision * (value - own[action, reply]) * belief[reply]
+            line[size - 1] = -value
+            line[_CORRECTION] = point[mine + action] - precision * value
+            residual += abs(line[_CORRECTION])
+    copy_into(system[-1], held)
+    system[-1, _TANGENT] = 1
+    return residual
 
 
-def _linearise(payoffs: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How far each logit is from precision times its expected payoff, and the derivatives."""
-    games, _, rows, cols = payoffs.shape
-    row, col = _choices(points, rows)
-    jacobians = np.tile(np.eye(rows + cols, rows + cols + 1), (games, 1, 1))
-    of_row, of_col, precision = slice(rows), slice(rows, rows + cols), points[:, -1:]
-    for own, belief, mine, theirs in (
-        (payoffs[:, 0], col, of_row, of_col),
-        (payoffs[:, 1].mT, row, of_col, of_row),
-    ):
-        values = own @ belief[..., None]
-        jacobians[:, mine, theirs] = -precision[..., None] * (own - values) * belief[:, None]
-        jacobians[:, mine, -1:] = -values
-    return points[:, :-1] + precision * jacobians[:, :, -1], jacobians
+@compiled
+def _eliminate(system: np.ndarray) -> None:
+    for column in range(len(system)):
+        largest = column
+        for row in range(column + 1, len(system)):
+            if abs(system[row, column]) > abs(system[largest, column]):
+                largest = row
+        here, there = system[column], system[largest]
+        for place in range(len(here)):
+            here[place], there[place] = there[place], here[place]
+        pivot(system, column, column)
 
 
-def _solve(jacobians: np.ndarray, last_rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    # The ridge keeps a step that lands exactly on a fork from making the system singular.
-    systems = np.hstack([jacobians, last_rows[:, None]]) + _RIDGE * np.eye(targets.shape[1])
-    return np.linalg.solve(systems, targets[..., None])[..., 0]
-
-
-def _choices(points: np.ndarray, rows: int) -> list[np.ndarray]:
-    logits = points[:, :rows], points[:, rows:-1]
-    odds = [np.exp(each - each.max(axis=1, keepdims=True)) for each in logits]
-    return [each / each.sum(axis=1, keepdims=True) for each in odds]
+@compiled
+def _read_tangent(system: np.ndarray, tangent: np.ndarray) -> None:
+    squares = 0.0
+    for axis in range(len(tangent)):
+        squares += system[axis, _TANGENT] * system[axis, _TANGENT]
+    for axis in range(len(tangent)):
+        tangent[axis] = system[axis, _TANGENT] / math.sqrt(squares)

@@ -1,116 +1,136 @@
-"""One Nash equilibrium, chosen by Harsanyi's linear tracing procedure from uniform beliefs.
+"""One Nash equilibrium, checked before it is given.
 
-Each player starts at their best reply to random play, and gives more and more weight to what the
-other really does. In a 2×2 coordination game this ends at the risk-dominant equilibrium. The path
-is that of Lemke's algorithm (von Stengel, van den Elzen and Talman 2002).
+It is the one that the tracing procedure leads to, so in a 2×2 coordination game the risk-dominant
+one. Double precision can lose the path when payoffs differ by many orders of magnitude, and slower
+ways are then tried in turn.
 """
 
+import math
 from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from nextmove.games.matrix_game import MatrixGame, Play
-from nextmove.games.views import unit_payoffs
+from nextmove.compiling import compiled
+from nextmove.games.best_response import beats
+from nextmove.games.matrix_game import MatrixGame, Play, stacked_payoffs
+from nextmove.games.tracing import tableau_shape, trace
+from nextmove.games.views import own_payoffs
 
-_ZERO = 1e-10
-_REGRET = 1e-7
-_PIVOTS_AN_ACTION = 20
-_WORK = 20_000_000
-"""The most tableau entries that one game may update."""
+_DUST = 1e-10
+_ROUNDING = 1e-14
+"""What the check allows for, times the square of the number of actions."""
+_WORK, _EXACT_WORK = 20_000_000, 200_000
+"""The most tableau entries that one game may update, as floats and as fractions."""
+_WIDEST_REGRET = 1e3
+"""As a multiple of the median one."""
+_WORD_BITS = 64
+
+_trace_quickly = compiled(trace)
+_as_fractions: Any = np.frompyfunc(Fraction, 1, 1)
 
 
 def nash(games: Sequence[MatrixGame]) -> Play:
-    """The traced equilibrium of each game."""
-    play, rows = (
-        np.array([_traced_equilibrium(each) for each in unit_payoffs(games)]),
-        games[0].shape[0],
-    )
+    """An equilibrium of each game, or NaN where none is found at a bounded cost."""
+    play = np.array([_equilibrium(payoffs) for payoffs in stacked_payoffs(games)])
+    rows = games[0].shape[0]
     return play[:, :rows], play[:, rows:]
 
 
-def _traced_equilibrium(payoffs: np.ndarray) -> np.ndarray:
-    """[rows + cols] for `payoffs` [2, rows, cols]; NaN if it is too costly."""
-    _, rows, cols = payoffs.shape
-    stakes = np.ptp(payoffs, axis=(1, 2), keepdims=True)
-    losses = payoffs.max(axis=(1, 2), keepdims=True) - payoffs
-    costs = 1 + losses / np.where(stakes > 0, stakes, 1)
-    solution = _lemke(_tableau(costs), _PIVOTS_AN_ACTION * (rows + cols))
-    if solution is not None:
-        play = _shared_equally(solution[:-2], costs)
-        row, col = play[:rows], play[rows:]
-        if max(_regret(costs[0], row, col), _regret(costs[1].T, col, row)) < _REGRET:
+def _equilibrium(payoffs: np.ndarray) -> np.ndarray:
+    """Each attempt gives both players' play in one array, which is all zeros if it gave up."""
+    for attempt in (_traced, _traced_with_mild_regrets, _traced_exactly, _safest_pure):
+        play = attempt(payoffs)
+        if _tidy_and_check(payoffs, play):
             return play
-    return _pure_equilibrium(costs)
+    return np.full_like(play, np.nan)
 
 
-def _pure_equilibrium(costs: np.ndarray) -> np.ndarray:
+def _traced(payoffs: np.ndarray) -> np.ndarray:
+    play = np.zeros(sum(payoffs.shape[1:]))
+    _trace_quickly(*own_payoffs(payoffs), np.zeros(tableau_shape(len(play))), play, _DUST, _WORK)
+    return play
+
+
+def _traced_with_mild_regrets(payoffs: np.ndarray) -> np.ndarray:
+    """An equilibrium that stays clear of the disasters holds however bad they are."""
+    regrets = _regrets(payoffs)
+    typical = [np.median(each[each > 0] / _WIDEST_REGRET) if each.any() else 0 for each in regrets]
+    mild = np.minimum(regrets / _WIDEST_REGRET**2, np.reshape(typical, (2, 1, 1)))
+    return _traced(-mild)
+
+
+def _traced_exactly(payoffs: np.ndarray) -> np.ndarray:
+    play = np.zeros(sum(payoffs.shape[1:]))
+    shape = tableau_shape(len(play))
+    # Arithmetic on fractions costs the square of their length, which the exponents decide.
+    work = int(_EXACT_WORK / max(np.ptp(np.frexp(payoffs)[1]) / _WORD_BITS, 1) ** 2)
+    if work >= len(play) * math.prod(shape):
+        of_row, of_col = _as_fractions(payoffs)
+        trace(of_row, of_col.T, np.full(shape, Fraction()), play, 0, work)
+    return play
+
+
+def _safest_pure(payoffs: np.ndarray) -> np.ndarray:
     """For a path too long to follow: the pure equilibrium that does best against random play."""
-    _, rows, cols = costs.shape
-    is_stable = (costs[0] == costs[0].min(axis=0)) & (costs[1] == costs[1].min(axis=1)[:, None])
-    if not is_stable.any():
-        return np.full(rows + cols, np.nan)
-    risks = costs[0].mean(axis=1)[:, None] + costs[1].mean(axis=0)
+    _, rows, cols = payoffs.shape
+    regrets = _regrets(payoffs)
+    is_stable = ~regrets.any(axis=0)
+    of_row, of_col = (each / (each.max() or 1) for each in regrets)
+    risks = of_row.mean(axis=1, keepdims=True) + of_col.mean(axis=0)
     row, col = divmod(np.where(is_stable, risks, np.inf).argmin(), cols)
-    return _shared_equally(np.isin(np.arange(rows + cols), (row, rows + col)), costs)
+    return np.isin(np.arange(rows + cols), (row, rows + col)).astype(float)
 
 
-def _tableau(costs: np.ndarray) -> np.ndarray:
-    """[q | I | -M | -d] for the problem w = q + Mz + dt, with w and z complementary.
-
-    z is both players' probabilities and then their expected costs, and t weighs the first beliefs.
-    """
-    _, rows, cols = costs.shape
-    size = rows + cols + 2
-    row, col = slice(rows), slice(rows, -2)
-    matrix = np.zeros((size, size))
-    matrix[row, col], matrix[col, row] = costs[0], costs[1].T
-    matrix[row, -2] = matrix[col, -1] = -1
-    matrix[-2, row] = matrix[-1, col] = 1
-    constant = np.concatenate([np.zeros(rows + cols), [-1, -1]])
-    covering = np.concatenate([costs[0].mean(axis=1), costs[1].mean(axis=0), [1, 1]])
-    return np.column_stack([constant, np.eye(size), -matrix, -covering])
+def _regrets(payoffs: np.ndarray) -> np.ndarray:
+    """[2, rows, cols]: half of what each player would gain by changing to their best reply."""
+    of_row, of_col = payoffs / 2
+    return np.array([of_row.max(axis=0) - of_row, of_col.max(axis=1, keepdims=True) - of_col])
 
 
-def _lemke(tableau: np.ndarray, most_pivots: int) -> np.ndarray | None:
-    size = len(tableau)
-    basis = np.arange(1, size + 1)
-    entering = artificial = 2 * size + 1
-    for _ in range(min(most_pivots, _WORK // tableau.size)):
-        column = tableau[:, entering]
-        row = _blocking_row(tableau, -column if entering == artificial else column)
-        if row is None:
-            return None
-        pivot_row = tableau[row] / column[row]
-        tableau -= np.outer(column, pivot_row)
-        tableau[row] = pivot_row
-        leaving, basis[row] = basis[row], entering
-        if leaving == artificial:
-            return np.bincount(basis, tableau[:, 0], artificial)[size + 1 :]
-        entering = leaving + size if leaving <= size else leaving - size
-    return None
+@compiled
+def _tidy_and_check(payoffs: np.ndarray, play: np.ndarray) -> bool:
+    """Whether `play`, once it is tidied in place, is an equilibrium."""
+    of_row, of_col = own_payoffs(payoffs)
+    row, col = play[: len(of_row)], play[len(of_row) :]
+    rounding = _ROUNDING * len(play) * len(play)
+    return (
+        _share_among_twins(of_row, of_col, row)
+        and _share_among_twins(of_col, of_row, col)
+        and _is_best_reply(of_row, row, col, rounding)
+        and _is_best_reply(of_col, col, row, rounding)
+    )
 
 
-def _blocking_row(tableau: np.ndarray, column: np.ndarray) -> int | None:
-    """The minimum-ratio test. Ties break lexicographically, so a degenerate game can't cycle."""
-    rows = np.flatnonzero(column > _ZERO)
-    for criterion in range(len(tableau) + 1):
-        if len(rows) < 2:
-            break
-        ratios = tableau[rows, criterion] / column[rows]
-        rows = rows[ratios <= ratios.min() + _ZERO]
-    return rows[0] if len(rows) else None
+@compiled
+def _share_among_twins(own: np.ndarray, other: np.ndarray, mix: np.ndarray) -> bool:
+    """Make `mix` add up to 1, evenly among actions with the same payoffs. False if it is empty."""
+    total, pooled = 0.0, np.zeros(len(mix))
+    for action in range(len(mix)):
+        total += mix[action]
+        twins = 0
+        for twin in range(len(mix)):
+            reply = 0
+            while (
+                reply < len(other)
+                and own[twin, reply] == own[action, reply]
+                and other[reply, twin] == other[reply, action]
+            ):
+                reply += 1
+            if reply == len(other):
+                twins += 1
+                pooled[action] += mix[twin]
+        pooled[action] /= twins
+    for action in range(len(mix)):
+        mix[action] = pooled[action] / total
+    return total > 0
 
 
-def _shared_equally(play: np.ndarray, costs: np.ndarray) -> np.ndarray:
-    """`play` without rounding dust, and even among a player's actions that have the same costs."""
-    rows = costs.shape[1]
-    first: dict[tuple[bool, bytes], int] = {}
-    actions = enumerate([*costs.swapaxes(0, 1), *costs.transpose(2, 0, 1)])
-    kinds = [first.setdefault((i < rows, each.tobytes()), len(first)) for i, each in actions]
-    shares = (np.bincount(kinds, np.where(play > _ZERO, play, 0)) / np.bincount(kinds))[kinds]
-    return np.concatenate([role / role.sum() for role in (shares[:rows], shares[rows:])])
-
-
-def _regret(costs: np.ndarray, play: np.ndarray, other: np.ndarray) -> float:
-    expected = costs @ other
-    return play @ expected - expected.min()
+@compiled
+def _is_best_reply(own: np.ndarray, mix: np.ndarray, belief: np.ndarray, rounding: float) -> bool:
+    for action in range(len(mix)):
+        for rival in range(len(mix)):
+            if mix[action] > 0 and beats(own[rival], own[action], belief, rounding):
+                return False
+    return True

@@ -5,12 +5,12 @@ one scale from 0 to 1.
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from nextmove.compiling import compiled
-from nextmove.games.matrix_game import MatrixGame, stacked_payoffs
+
+_HEADROOM = 1024.0
 
 
 @compiled
@@ -21,9 +21,26 @@ def views_of(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     # Halved, so that the span of the largest finite payoffs is finite too.
     span = high / 2 - low / 2
     of_row, of_col = np.empty((2, rows, cols)), np.empty((2, cols, rows))
-    for player, row, col in np.ndindex(2, rows, cols):
-        scaled = (payoffs[player, row, col] / 2 - low / 2) / span if span else 0.0
-        of_row[player, row, col] = of_col[1 - player, col, row] = scaled
+    for player in range(2):
+        for row in range(rows):
+            for col in range(cols):
+                scaled = (payoffs[player, row, col] / 2 - low / 2) / span if span else 0.0
+                of_row[player, row, col] = of_col[1 - player, col, row] = scaled
+    return of_row, of_col
+
+
+@compiled
+def own_payoffs(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each player's own payoffs, [their actions, the other's], with every digit kept.
+
+    They are divided by a power of two, so that no sum over actions can overflow.
+    """
+    _, rows, cols = payoffs.shape
+    of_row, of_col = np.empty((rows, cols)), np.empty((cols, rows))
+    for row in range(rows):
+        for col in range(cols):
+            of_row[row, col] = payoffs[0, row, col] / _HEADROOM
+            of_col[col, row] = payoffs[1, row, col] / _HEADROOM
     return of_row, of_col
 
 
@@ -39,10 +56,12 @@ def extremes(values: np.ndarray) -> tuple[float, float]:
 @compiled
 def expected(payoffs: np.ndarray, belief: np.ndarray) -> np.ndarray:
     """What each row of `payoffs` pays against a distribution over its columns."""
-    values = np.zeros(len(payoffs))
+    values = np.empty(len(payoffs))
     for action in range(len(payoffs)):
+        total = 0.0
         for reply in range(len(belief)):
-            values[action] += payoffs[action, reply] * belief[reply]
+            total += payoffs[action, reply] * belief[reply]
+        values[action] = total
     return values
 
 
@@ -59,6 +78,24 @@ def quantal(values: np.ndarray, precision: float) -> np.ndarray:
     return choice
 
 
-def unit_payoffs(games: Sequence[MatrixGame]) -> np.ndarray:
-    """[games, 2, rows, cols]: the row player's view of each game."""
-    return np.array([views_of(payoffs)[0] for payoffs in stacked_payoffs(games)])
+@compiled
+def at_random(actions: int) -> np.ndarray:
+    """The same chance for each action."""
+    choice = np.empty(actions)
+    for action in range(actions):
+        choice[action] = 1 / actions
+    return choice
+
+
+@compiled
+def move_toward(mix: np.ndarray, target: np.ndarray, share: float) -> None:
+    """Replace that `share` of `mix` with `target`."""
+    for action in range(len(mix)):
+        mix[action] += share * (target[action] - mix[action])
+
+
+@compiled
+def copy_into(out: np.ndarray, values: np.ndarray) -> None:
+    """`out[:] = values`, which takes far longer to compile."""
+    for position in range(len(values)):
+        out[position] = values[position]

@@ -1,42 +1,48 @@
 """The predicted play of games of one shape: the payoff net, and the textbook model behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 
-from nextmove.bundles.manifest import SizeClass
+from nextmove.bundles.manifest import OneShotEntry, SizeClass
 from nextmove.compiling import compiled
-from nextmove.games.cognitive_hierarchy import Population, hierarchy_play, population_of
+from nextmove.games.cognitive_hierarchy import hierarchy_of_each, population_of
 from nextmove.games.matrix_game import Shape, size_of
-from nextmove.games.views import views_of
+from nextmove.games.scaling import scaled
 from nextmove.inference.sessions import Run
 from nextmove.oneshot.features import INPUTS, describe
 
 TEXTBOOK_MODEL = "cognitive_hierarchy"
 
+_DEEPEST = 2.0
+"""A hopeless action's share is divided by 1 and its depth, up to this much."""
+_SAME_SHARE = 1e-6
+"""Shares this close, in proportion, differ only by the rounding of single precision."""
+
 
 class PlayPredictor:
     """Throughout, `payoffs` is [games, 2, rows, cols] and a role's play is [games, its actions]."""
 
-    def __init__(
-        self,
-        run_net: Run,
-        prior: dict[str, float],
-        fallback: dict[str, float],
-        sizes: Sequence[SizeClass],
-    ) -> None:
-        self._run_net = run_net
-        self._prior = population_of(**prior)
-        self._fallback = population_of(**fallback)
-        self.size_class = lru_cache(maxsize=1024)(partial(_class_of, sizes))
+    def __init__(self, entry: OneShotEntry, nets: Mapping[int, Run]) -> None:
+        self._nets = nets
+        self._scaling = entry.scaling
+        self._prior = population_of(**entry.prior)
+        self._fallback = population_of(**entry.baselines[TEXTBOOK_MODEL])
+        self.size_class = lru_cache(maxsize=1024)(partial(class_of, entry.sizes))
 
     def row_player(self, payoffs: np.ndarray) -> np.ndarray:
         """The chance that a person on the rows plays each of them."""
-        inputs = dict(zip(INPUTS, describe(payoffs, self._prior), strict=True))
-        by_features, by_cells = self._run_net(inputs)
-        shares = self.size_class(payoffs.shape[2:]).shares
-        return _blend(payoffs, by_features, by_cells, shares, self._fallback)
+        parts, depths = self.parts(payoffs)
+        return _blend(parts, np.array(self.size_class(payoffs.shape[2:]).shares), depths)
+
+    def parts(self, payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The row player's play by each part [parts, games, rows], and each row's depth."""
+        net = self._nets[self.size_class(payoffs.shape[2:]).net]
+        rescaled, depths = scaled(payoffs, self._scaling)
+        inputs = dict(zip(INPUTS, describe(rescaled, self._prior), strict=True))
+        textbook = hierarchy_of_each(rescaled, self._fallback)[0]
+        return np.array([*net(inputs), textbook]), depths
 
     def both_roles(self, payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The column player is the row player of the swapped game. Square games take one call."""
@@ -48,27 +54,32 @@ class PlayPredictor:
         return play[:games], play[games:]
 
 
-def _class_of(sizes: Sequence[SizeClass], shape: Shape) -> SizeClass:
+def class_of(sizes: Sequence[SizeClass], shape: Shape) -> SizeClass:
+    """The one of `sizes` that games of that shape belong to."""
     return [each for each in sizes if each.smallest <= size_of(shape)][-1]
 
 
 @compiled
-def _blend(
-    payoffs: np.ndarray,
-    by_features: np.ndarray,
-    by_cells: np.ndarray,
-    shares: tuple[float, float, float],
-    population: Population,
-) -> np.ndarray:
-    """In double precision, so that each answer adds up to 1."""
-    play = np.empty(by_features.shape)
-    for game in range(len(play)):
-        view, other_view = views_of(payoffs[game])
-        textbook, total = hierarchy_play(view, other_view, population)[0], 0.0
-        for action in range(len(textbook)):
-            learned = shares[0] * by_features[game, action] + shares[1] * by_cells[game, action]
-            play[game, action] = learned + shares[2] * textbook[action]
-            total += play[game, action]
-        for action in range(len(textbook)):
+def _blend(parts: np.ndarray, shares: np.ndarray, depths: np.ndarray) -> np.ndarray:
+    """The mean of `parts` [parts, games, rows], in double precision so that it adds up to 1.
+
+    The parts saw each hopeless action as barely so, and here it loses share by its depth. Actions
+    that differ only by rounding get one share, so that a tie between replies to them is exact.
+    """
+    _, games, rows = parts.shape
+    play = np.empty((games, rows))
+    for game in range(games):
+        total = 0.0
+        for action in range(rows):
+            share = 0.0
+            for part in range(len(shares)):
+                share += shares[part] * parts[part, game, action]
+            share /= 1 + min(depths[game, action], _DEEPEST)
+            for earlier in range(action):
+                if abs(play[game, earlier] - share) < _SAME_SHARE * share:
+                    share = play[game, earlier]
+            play[game, action] = share
+            total += share
+        for action in range(rows):
             play[game, action] /= total
     return play

@@ -1,7 +1,7 @@
 """What the payoff net is told about each action, for training and serving alike.
 
 A feature depends on the action only through its payoffs, and on the payoffs only through their
-place between the game's lowest and highest. That is what makes the model's symmetries exact.
+place on the bundle's scale from 0 to 1. That is what makes the model's symmetries exact.
 Sums are never compared for equality, since a change of currency rounds them differently.
 """
 
@@ -241,10 +241,11 @@ def _describe_game(
     own_mean, own_spread = _mean_and_spread(view[0])
     other_mean, other_spread = _mean_and_spread(view[1])
     covariance, equilibria = 0.0, 0
-    for action, reply in np.ndindex(actions, replies):
-        mine, theirs = view[0, action, reply], view[1, action, reply]
-        covariance += (mine - own_mean) * (theirs - other_mean) / (actions * replies)
-        equilibria += best[reply] - mine + other_best[action] - theirs < _TIE
+    for action in range(actions):
+        for reply in range(replies):
+            mine, theirs = view[0, action, reply], view[1, action, reply]
+            covariance += (mine - own_mean) * (theirs - other_mean) / (actions * replies)
+            equilibria += best[reply] - mine + other_best[action] - theirs < _TIE
     asymmetry = abs(own_mean - other_mean) + abs(own_spread - other_spread)
     return (
         _fewness(actions),
@@ -283,8 +284,9 @@ def _mean_and_spread(values: np.ndarray) -> tuple[float, float]:
 @compiled
 def _column_maxima(own: np.ndarray) -> np.ndarray:
     best = np.zeros(own.shape[1])
-    for action, reply in np.ndindex(own.shape):
-        best[reply] = max(best[reply], own[action, reply])
+    for action in range(own.shape[0]):
+        for reply in range(own.shape[1]):
+            best[reply] = max(best[reply], own[action, reply])
     return best
 
 

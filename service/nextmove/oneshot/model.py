@@ -1,20 +1,19 @@
 """How people play one-shot games, from validated requests to answers."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from nextmove.bundles.bundle import Bundle
 from nextmove.bundles.features import feature_selector
 from nextmove.bundles.manifest import OneShotEntry, SizeClass
 from nextmove.errors import BundleError
-from nextmove.games.baselines import BASELINES
+from nextmove.games.baselines import solve_baselines
 from nextmove.games.best_response import best_responses
-from nextmove.games.matrix_game import MatrixGame, runs_of_one_shape, stacked_payoffs
+from nextmove.games.matrix_game import MatrixGame, Shape, runs_of_one_shape, stacked_payoffs
 from nextmove.inference.runtime import Runtime
-from nextmove.inference.sessions import Feeds
-from nextmove.oneshot.blend import TEXTBOOK_MODEL, PlayPredictor
+from nextmove.inference.sessions import Run
+from nextmove.oneshot.blend import PlayPredictor
 from nextmove.oneshot.features import FEATURES
 from nextmove.oneshot.requests import games_of
 from nextmove.oneshot.schema import BestResponse, DistributionAnswer, DistributionRequest
@@ -29,14 +28,14 @@ class OneShotModel:
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
         self.version = bundle.manifest.version
         self.entry = entry = oneshot_entry(bundle)
-        graph = runtime.load("oneshot", bundle.file(entry, "graph"))
-        fallback = entry.baselines[TEXTBOOK_MODEL]
         select = feature_selector(entry.features, FEATURES)
 
-        def run_net(feeds: Feeds) -> list[np.ndarray]:
-            return graph.run(feeds | {"features": select(feeds["features"])})
+        def load(size: SizeClass) -> Run:
+            graph = runtime.load(size.role("oneshot"), bundle.file(entry, size.role("graph")))
+            return lambda feeds: graph.run(feeds | {"features": select(feeds["features"])})
 
-        self.play = PlayPredictor(run_net, entry.prior, fallback, entry.sizes)
+        served = {size.net: size for size in entry.sizes}
+        self.play = PlayPredictor(entry, {net: load(size) for net, size in served.items()})
 
     def predict(self, requests: Sequence[DistributionRequest]) -> list[DistributionAnswer]:
         """The answers of /predict-distribution."""
@@ -67,7 +66,8 @@ class OneShotModel:
             }
             for game, row, col, best, values in zip(games, *results, strict=True)
         ]
-        if (size := self.play.size_class(games[0].shape)).observed < _WELL_OBSERVED:
+        size = self.play.size_class(games[0].shape)
+        if not is_familiar(games[0].shape, size, self.entry):
             for request, answer in zip(requests, answers, strict=True):
                 answer["notes"].append(_unfamiliar(size, request))
         if asking := [i for i, request in enumerate(requests) if request.get("baselines")]:
@@ -75,14 +75,14 @@ class OneShotModel:
         return answers
 
     def _add_baselines(self, answers: list[Any], games: list[MatrixGame]) -> None:
-        for name, baseline in BASELINES.items():
-            rows, cols = baseline(games, **self.entry.baselines[name])
-            for answer, row, col in zip(answers, rows, cols, strict=True):
+        plays = solve_baselines(games, self.entry.baselines, self.entry.scaling)
+        for name, (rows, cols) in plays.items():
+            for answer, row, col in zip(answers, rows.tolist(), cols.tolist(), strict=True):
                 solved = answer.setdefault("baselines", {})
-                if np.isnan(row[0]):
+                if math.isnan(row[0]):
                     answer["notes"].append(_left_out(name))
                 else:
-                    solved[name] = {"row": row.tolist(), "col": col.tolist()}
+                    solved[name] = {"row": row, "col": col}
 
 
 def oneshot_entry(bundle: Bundle) -> OneShotEntry:
@@ -91,6 +91,11 @@ def oneshot_entry(bundle: Bundle) -> OneShotEntry:
     if entry is None:
         raise BundleError("the bundle has no model of one-shot games")
     return entry
+
+
+def is_familiar(shape: Shape, size: SizeClass, entry: OneShotEntry) -> bool:
+    """Whether the model has seen many games of that `size`, or a user's own of that very shape."""
+    return size.observed >= _WELL_OBSERVED or tuple(sorted(shape)) in entry.users_shapes
 
 
 def _response(index: int, labels: list[str] | None, value: float) -> BestResponse:

@@ -2,10 +2,12 @@
 
 import csv
 import json
+import math
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from nextmove.games.matrix_game import MatrixGame
 ZHU = "oneshot/prompts.jsonl.zip"
 CS236R = ("oneshot/hb_train_feature.csv", "oneshot/hb_train_truth.csv")
 BOGOTA = "oneshot/prepared/bogota.jsonl"
+CALLAWAY = "oneshot/prepared/callaway.jsonl"
 OVERLAP = "oneshot/prepared/overlap.csv"
 TESTING_ONLY = {
     "Costa-Gomes and Crawford 2006": "oneshot/prepared/bogota-guessing.jsonl",
@@ -31,7 +34,30 @@ MISPRINTED = "cs236r/127"
 _CELL = r"If you choose [^\n]*you receive (\d+) and your opponent receives (\d+)\.\n"
 _DECISION = re.compile(rf"{_CELL * 4}You press <<([AB])>>")
 
+_FIRST_PLAY = 10
+"""In a session with a new game each round, the last round that counts as first play."""
+
 Payoffs = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class InSession(Observation):
+    """From a session whose players met a new game each round."""
+
+    session: int
+    round: int
+
+
+def experience_of(observation: Observation) -> float:
+    """0 for first play, and about 1 after fifty other games."""
+    if isinstance(observation, InSession) and observation.round > _FIRST_PLAY:
+        return math.log(observation.round / _FIRST_PLAY) / 1.5
+    return 0.0
+
+
+def first_play(observations: Iterable[Observation]) -> list[Observation]:
+    """Without the choices of people who had practised."""
+    return [each for each in observations if not experience_of(each)]
 
 
 def load_zhu(folder: Path) -> list[Observation]:
@@ -66,6 +92,14 @@ def load_cs236r(folder: Path) -> list[Observation]:
 def load_prepared(folder: Path, name: str) -> list[Observation]:
     """One of the studies that come as JSON Lines."""
     return [observation_of(record) for record in read_json_records(folder / name)]
+
+
+def load_callaway(folder: Path) -> list[InSession]:
+    """Callaway's 3×3 games: 20 sessions of 50 rounds."""
+    return [
+        InSession(**vars(observation_of(each)), **{n: each.fields[n] for n in ("session", "round")})
+        for each in read_json_records(folder / CALLAWAY)
+    ]
 
 
 def load_overlap(folder: Path) -> dict[str, set[str]]:

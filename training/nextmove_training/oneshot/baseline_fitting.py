@@ -13,10 +13,14 @@ import numpy as np
 
 from nextmove.evaluation.metrics import surprise
 from nextmove.files.games.observations import Observation
-from nextmove.games.baselines import BASELINES
+from nextmove.games.baselines import BASELINES, games_for
 from nextmove.games.matrix_game import runs_of_one_shape
+from nextmove.games.scaling import Scaling
 from nextmove.oneshot.blend import TEXTBOOK_MODEL
 from nextmove_training.fitting.progress import with_progress
+
+SCALING: Scaling = "stakes"
+"""That of every new model."""
 
 Parameters = dict[str, dict[str, float]]
 
@@ -76,9 +80,9 @@ class Textbook(NamedTuple):
 
 
 def _losses_on_grid(alike: Sequence[Observation]) -> list[np.ndarray]:
-    games = [each.game for each in alike]
+    games = games_for([each.game for each in alike], SCALING)
     observed = np.array([each.frequencies for each in alike])
-    plays = (BASELINES[name](games, **point)[0] for name, point in _GRID)
+    plays = (BASELINES[name](games[name], **point)[0] for name, point in _GRID)
     return [surprise(play, observed).sum(axis=1) for play in plays]
 
 

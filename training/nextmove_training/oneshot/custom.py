@@ -1,33 +1,34 @@
 """A whole bundle whose one-shot model is fitted to a user's games."""
 
 from collections.abc import Sequence
-from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from nextmove.bundles.bundle import Bundle
-from nextmove.bundles.manifest import DataSource, OneShotEntry
+from nextmove.bundles.manifest import DataSource, OneShotEntry, SizeClass
 from nextmove.errors import InvalidInputError
-from nextmove.evaluation.games.scores import log_losses, predict
 from nextmove.files.games.observations import Observation, distinct_games
-from nextmove.oneshot.blend import TEXTBOOK_MODEL, PlayPredictor
-from nextmove.oneshot.model import oneshot_entry
-from nextmove_training.fitting.bundling import assemble
-from nextmove_training.fitting.progress import with_progress
+from nextmove.oneshot.blend import class_of
+from nextmove.oneshot.model import is_familiar, oneshot_entry
+from nextmove_training.fitting.bundling import Trained, assemble
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
-from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
+from nextmove_training.oneshot.fine_tuning import FOLDS, FineTuner
+from nextmove_training.oneshot.from_scratch import train_from_scratch
 from nextmove_training.oneshot.network import PayoffNet, load_network
-from nextmove_training.oneshot.packaging import package, size_classes, source_of
+from nextmove_training.oneshot.packaging import package, source_of
 
-FINE_TUNING = (
-    Recipe(steps=25, feature_rate=0.002, cell_rate=0.001),
-    Recipe(steps=60, feature_rate=0.008, cell_rate=0.003),
-    Recipe(steps=150, feature_rate=0.025, cell_rate=0.01, decay=1.0),
-)
-"""From gentle to thorough. Held-out games choose among them."""
-
-_FOLDS = 4
 _ENOUGH_FOR_BASELINES = 5000
+
+
+class _Outcome(NamedTuple):
+    """Of fine-tuning one of the base's nets."""
+
+    network: PayoffNet | None
+    sizes: list[SizeClass]
+    """Those that the `network` should take over."""
+    totals: np.ndarray
+    """The held-out loss, the base model's loss, and the decisions that they are summed over."""
 
 
 def bundle_from_scratch(
@@ -38,73 +39,87 @@ def bundle_from_scratch(
     drawn = np.random.default_rng(seed).permutation(len(observations))[:_ENOUGH_FOR_BASELINES]
     sample = [observations[position] for position in drawn]
     textbook = Textbook.fitted(BaselineFitter(sample), sample)
-    network = fitted(None, Examples(observations, textbook.prior), Recipe(), seed, "Payoff net")
-    trained = package(network, textbook, size_classes(observations), [_source(observations)])
-    summary = f"Trained a new one-shot model on {games.max() + 1:,} distinct games"
-    return assemble(base, oneshot=trained), summary
+    new = train_from_scratch(observations, textbook, [_source(observations)], seed, "Payoff net")
+    trained = Trained(_acquainted(new.entry, observations), new.contents)
+    return assemble(
+        base, oneshot=trained
+    ), f"Trained a new one-shot model on {games:,} distinct games"
 
 
 def adapt_bundle(
     observations: Sequence[Observation], base: Bundle, seed: int = 0
 ) -> tuple[Bundle, str]:
-    """Keeps `base` unless fine-tuning gains more than its standard error on held-out games."""
-    games, entry = _enough_games(observations), oneshot_entry(base)
-    start = load_network(base, entry)
-    sizes = np.array([each.sample_size for each in observations])
-    before = _losses(start, entry, [], observations)
-    after = _held_out_losses(start, entry, observations, games, seed)
-    best = int(np.argmin(after @ sizes))
-    loss, base_loss = (float(np.average(each, weights=sizes)) for each in (after[best], before))
+    """Fine-tune for the sizes of game where that clearly helps. The others answer as they did."""
+    _enough_games(observations)
+    entry = oneshot_entry(base)
+    networks = {size.net: load_network(base, entry, size) for size in entry.sizes}
+    sizes, totals = {size.smallest: size for size in entry.sizes}, np.zeros(3)
+    for net, roles in _by_net(entry, observations).items():
+        outcome = _fine_tune(FineTuner(networks[net], entry, roles, seed), entry, roles)
+        totals += outcome.totals
+        if outcome.network:
+            networks[new := max(networks) + 1] = outcome.network
+            sizes |= {each.smallest: each.model_copy(update={"net": new}) for each in outcome.sizes}
+    loss, base_loss = (totals[:2] / totals[2]).tolist()
     losses = f"held-out log loss {loss:.3f} against the base model's {base_loss:.3f}"
-    gains = np.bincount(games, (before - after[best]) * sizes)
-    if gains.mean() <= gains.std(ddof=1) / len(gains) ** 0.5:
-        return base, f"Kept the base model, since fine-tuning was not clearly better ({losses})"
-    examples = Examples(observations, entry.prior)
-    trained = package(
-        fitted(start, examples, FINE_TUNING[best], seed, "Training on all the games"),
-        Textbook(entry.baselines, entry.prior),
-        size_classes(observations, entry.sizes),
-        [*entry.training_data, _source(observations)],
-    ).with_scores({"held_out_log_loss": loss})
-    return assemble(base, oneshot=trained), f"Kept the fine-tuned model ({losses})"
+    if list(sizes.values()) == entry.sizes:
+        kept = _acquainted(entry, observations)
+        bundle = base if kept == entry else assemble(base, oneshot=Trained(kept, base.contents))
+        return bundle, f"Kept the base model, since fine-tuning was not clearly better ({losses})"
+    sources = [*entry.training_data, _source(observations)]
+    entry = entry.model_copy(update={"sizes": list(sizes.values()), "training_data": sources})
+    trained = package(_acquainted(entry, observations), networks)
+    bundle = assemble(base, oneshot=trained.with_scores({"held_out_log_loss": loss}))
+    return bundle, f"Kept the fine-tuned model ({losses})"
 
 
-def _held_out_losses(
-    start: PayoffNet,
-    entry: OneShotEntry,
-    observations: Sequence[Observation],
-    games: np.ndarray,
-    seed: int,
-) -> np.ndarray:
-    """[FINE_TUNING, observations], each from a model that has seen neither role of that game."""
-    folds = np.random.default_rng(seed).permutation(games.max() + 1)[games] % _FOLDS
-    losses = np.empty((len(FINE_TUNING), len(observations)))
-    for fold in with_progress(range(_FOLDS), "Trying on held-out games"):
-        held = folds == fold
-        training, tests = list(compress(observations, ~held)), list(compress(observations, held))
-        examples = Examples(training, entry.prior)
-        for row, recipe in zip(losses, FINE_TUNING, strict=True):
-            row[held] = _losses(fitted(start, examples, recipe, seed), entry, training, tests)
-    return losses
+def _by_net(entry: OneShotEntry, roles: Sequence[Observation]) -> dict[int, list[Observation]]:
+    """The roles that each net answers, where there are enough to try fine-tuning on."""
+    groups: dict[int, list[Observation]] = {}
+    for each in roles:
+        groups.setdefault(class_of(entry.sizes, each.game.shape).net, []).append(each)
+    enough = {net: group for net, group in groups.items() if _count_games(group) >= FOLDS}
+    if not enough:
+        raise InvalidInputError(
+            "this bundle was fine-tuned for some sizes of game apart from the others, so training "
+            f"it needs {FOLDS} or more distinct games of about one size"
+        )
+    return enough
 
 
-def _losses(
-    network: PayoffNet,
-    entry: OneShotEntry,
-    learned: Sequence[Observation],
-    tests: Sequence[Observation],
-) -> np.ndarray:
-    """Those of the model in `entry`, once it has `learned` and its net has become `network`."""
-    sizes = size_classes(learned, entry.sizes) if learned else entry.sizes
-    play = PlayPredictor(network.run, entry.prior, entry.baselines[TEXTBOOK_MODEL], sizes)
-    return log_losses(predict(play, tests), tests)
+def _fine_tune(tuner: FineTuner, entry: OneShotEntry, roles: list[Observation]) -> _Outcome:
+    """It must gain more than its standard error, and then serves each size that gains at all."""
+    decisions = np.array([each.sample_size for each in roles])
+    before, best = tuner.base_losses(), min(tuner.trials(), key=lambda t: t.losses @ decisions)
+    totals = np.array([best.losses @ decisions, before @ decisions, decisions.sum()])
+    gains = (before - best.losses) * decisions
+    by_game = np.bincount(distinct_games(roles), gains)
+    if by_game.mean() <= by_game.std(ddof=1) / len(by_game) ** 0.5:
+        return _Outcome(None, [], totals)
+    classes = np.array([class_of(entry.sizes, each.game.shape).smallest for each in roles])
+    sizes = [
+        size.model_copy(update={"observed": size.observed + int(members.sum())})
+        for size in best.sizes
+        if gains[members := classes == size.smallest].sum() > 0
+    ]
+    return _Outcome(tuner.tuned(best.strength), sizes, totals)
 
 
-def _enough_games(observations: Sequence[Observation]) -> np.ndarray:
-    games = distinct_games(observations)
-    if (count := len(set(games))) < _FOLDS:
-        raise InvalidInputError(f"training needs {_FOLDS} or more distinct games, not {count}")
-    return games
+def _acquainted(entry: OneShotEntry, observations: Sequence[Observation]) -> OneShotEntry:
+    """`entry` with no note for the shapes that it has now been trained or tested on."""
+    shapes = {(min(each.game.shape), max(each.game.shape)) for each in observations}
+    new = [shape for shape in shapes if not is_familiar(shape, class_of(entry.sizes, shape), entry)]
+    return entry.model_copy(update={"users_shapes": sorted([*entry.users_shapes, *new])})
+
+
+def _enough_games(observations: Sequence[Observation]) -> int:
+    if (count := _count_games(observations)) < FOLDS:
+        raise InvalidInputError(f"training needs {FOLDS} or more distinct games, not {count}")
+    return count
+
+
+def _count_games(observations: Sequence[Observation]) -> int:
+    return len(set(distinct_games(observations)))
 
 
 def _source(observations: Sequence[Observation]) -> DataSource:

@@ -11,33 +11,38 @@ from nextmove.files.games.observations import Observation
 from nextmove_training.datasets import oneshot as data
 from nextmove_training.fitting.bundling import Trained
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
-from nextmove_training.oneshot.fitting import Examples, Recipe, fitted
-from nextmove_training.oneshot.packaging import package, size_classes, source_of
+from nextmove_training.oneshot.from_scratch import train_from_scratch
+from nextmove_training.oneshot.packaging import source_of
 
 
 class Corpus:
-    """The studies that the shipped model learns from. Without `prepared/`, bogota is left out."""
+    """The studies that the shipped model learns from. Two of them need `prepared/`."""
 
     def __init__(self, folder: Path) -> None:
         has_prepared = (folder / data.BOGOTA).is_file()
         self.zhu, self.cs236r = data.load_zhu(folder), data.load_cs236r(folder)
         self.bogota = data.load_prepared(folder, data.BOGOTA) if has_prepared else []
+        self.callaway = data.load_callaway(folder) if (folder / data.CALLAWAY).is_file() else []
+        self._all = [*self.bogota, *self.cs236r, *self.zhu, *self.callaway]
         self._overlap = data.load_overlap(folder) if has_prepared else {}
 
     @cached_property
     def baselines(self) -> BaselineFitter:
-        return BaselineFitter([*self.bogota, *self.cs236r, *self.zhu])
+        return BaselineFitter(data.first_play(self._all))
 
     def apart_from(
         self, tests: Collection[Observation], among: Sequence[Observation] | None = None
     ) -> list[Observation]:
-        """What may be learned from: nothing from a test game, or from any game equal to one."""
+        """What may be learned from: nothing from a test's game or session, or an equal game."""
         banned = {mark for each in tests for mark in self._marks(each)} | {data.MISPRINTED}
-        candidates = [*self.bogota, *self.cs236r, *self.zhu] if among is None else among
+        candidates = self._all if among is None else among
         return _once_each([each for each in candidates if banned.isdisjoint(self._marks(each))])
 
     def _marks(self, observation: Observation) -> list[object]:
-        return [observation.name, observation.fingerprint, *self._overlap.get(observation.name, ())]
+        marks = [observation.name, observation.fingerprint]
+        if isinstance(observation, data.InSession):
+            marks.append((observation.source, observation.session))
+        return [*marks, *self._overlap.get(observation.name, ())]
 
 
 def train_without(
@@ -45,18 +50,18 @@ def train_without(
 ) -> Trained[OneShotEntry]:
     """The shipped recipe on all of `corpus` that shares no game with `tests`."""
     observations = corpus.apart_from(tests)
-    textbook = Textbook.fitted(corpus.baselines, observations)
-    network = fitted(None, Examples(observations, textbook.prior), Recipe(), seed, label)
+    textbook = Textbook.fitted(corpus.baselines, data.first_play(observations))
     sources = [
         source_of(name, licence, study)
         for name, licence, study in (
             ("Zhu, Peterson, Enke and Griffiths 2025", "Apache-2.0", corpus.zhu),
             ("Harvard CS236r forecasting set", "none stated", corpus.cs236r),
             ("Ten studies collected by Wright and Leyton-Brown (bogota)", "MIT", corpus.bogota),
+            ("Callaway's initial-play experiment", "none stated", corpus.callaway),
         )
         if study
     ]
-    return package(network, textbook, size_classes(observations), sources)
+    return train_from_scratch(observations, textbook, sources, seed, label)
 
 
 def _once_each(observations: list[Observation]) -> list[Observation]:

@@ -26,7 +26,9 @@ _ONESHOT_HEADLINES = (
     ("cs236r", "summed_squared_error"),
     ("cs236r", "accuracy"),
     ("zhu", "mean_squared_error"),
+    ("callaway", "summed_squared_error"),
     ("bogota", "log_loss"),
+    ("bogota", "summed_squared_error"),
     ("new-studies", "log_loss"),
 )
 
@@ -69,7 +71,7 @@ def _train_oneshot(folder: Path, seed: int = 0) -> Trained[OneShotEntry]:
     """With the scores that are published for the recipe, if it had all of the recipe's data."""
     corpus = Corpus(folder)
     trained = train_without(corpus, [], seed, "Payoff net")
-    return trained.with_scores(_oneshot_scores()) if corpus.bogota else trained
+    return trained.with_scores(_oneshot_scores()) if corpus.bogota and corpus.callaway else trained
 
 
 def _oneshot_scores() -> dict[str, float]:

@@ -88,8 +88,7 @@ def _predictions(
 ) -> dict[str, Predictions]:
     models = {name: OneShotModel(bundle, Runtime()) for name, bundle in contenders.items()}
     predicted = {name: scores.predict(model.play, observations) for name, model in models.items()}
-    parameters = next(iter(models.values())).entry.baselines
-    return predicted | scores.predict_baselines(parameters, observations)
+    return predicted | scores.predict_baselines(next(iter(models.values())).entry, observations)
 
 
 def _scores(

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nextmove.bundles.manifest import OneShotEntry
 from nextmove.evaluation.metrics import Estimate, resampled, surprise
 from nextmove.files.games.observations import Observation, for_each
-from nextmove.games.baselines import BASELINES
-from nextmove.games.matrix_game import stacked_payoffs
+from nextmove.games.baselines import BASELINES, solve_baselines
+from nextmove.games.matrix_game import MatrixGame, stacked_payoffs
 from nextmove.oneshot.blend import PlayPredictor
 
 Predictions = list[np.ndarray]
@@ -29,6 +30,8 @@ METRICS = {
     "accuracy": "Accuracy",
 }
 
+_TIE = 1e-9
+
 
 def predict(play: PlayPredictor, observations: Sequence[Observation]) -> Predictions:
     """The model's prediction for each observed role."""
@@ -36,14 +39,17 @@ def predict(play: PlayPredictor, observations: Sequence[Observation]) -> Predict
 
 
 def predict_baselines(
-    parameters: dict[str, dict[str, float]], observations: Sequence[Observation]
+    entry: OneShotEntry, observations: Sequence[Observation]
 ) -> dict[str, Predictions]:
-    """NaN for a game that is too costly for a baseline."""
+    """With the entry's parameters. NaN for a game that is too costly for a baseline."""
+    names = [name for name in TITLES if name in BASELINES]
 
-    def by(name: str) -> Predictions:
-        return for_each(observations, lambda games: BASELINES[name](games, **parameters[name])[0])
+    def solve(games: list[MatrixGame]) -> list[tuple[np.ndarray, ...]]:
+        plays = solve_baselines(games, entry.baselines, entry.scaling)
+        return list(zip(*(plays[name][0] for name in names), strict=True))
 
-    return {name: by(name) for name in TITLES if name in BASELINES}
+    solved = for_each(observations, solve)
+    return {name: [each[place] for each in solved] for place, name in enumerate(names)}
 
 
 def log_losses(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
@@ -56,12 +62,12 @@ def log_losses(predicted: Predictions, observations: Sequence[Observation]) -> n
 def terms(predicted: Predictions, observations: Sequence[Observation]) -> np.ndarray:
     """[observations, METRICS, 2]: each metric is the sum of numerators over that of denominators.
 
-    Log loss is per decision, and the others per observation. A prediction is accurate if its top
-    action is the first of the most chosen ones.
+    Log loss is per decision, and the others per observation. Accuracy is the chance that a top
+    action of the prediction is the most chosen one, if each side's ties are broken at random.
     """
     pairs = [(p, each.frequencies) for p, each in zip(predicted, observations, strict=True)]
     squares = np.array([((p - observed) ** 2).sum() for p, observed in pairs])
-    hits = [p.argmax() == observed.argmax() for p, observed in pairs]
+    hits = [_top(p) @ _top(observed) for p, observed in pairs]
     sizes, ones = np.array([each.sample_size for each in observations]), np.ones(len(pairs))
     values = [
         log_losses(predicted, observations),
@@ -94,3 +100,9 @@ def with_intervals(
             scores(predicted, observations).items(), ends, strict=True
         )
     }
+
+
+def _top(shares: np.ndarray) -> np.ndarray:
+    """An even mix of the actions with the largest share."""
+    is_top = shares >= shares.max() - _TIE
+    return is_top / max(is_top.sum(), 1)

@@ -8,6 +8,7 @@ from nextmove.evaluation.games.scores import MODEL, Predictions, predict, predic
 from nextmove.files.games.observations import Observation
 from nextmove.inference.runtime import Runtime
 from nextmove.oneshot.model import OneShotModel
+from nextmove_training.datasets.oneshot import InSession, first_play
 from nextmove_training.fitting.bundling import assemble
 from nextmove_training.fitting.progress import with_progress
 from nextmove_training.oneshot.shipped import Corpus, train_without
@@ -38,6 +39,11 @@ def folds_by_study(observations: Sequence[Observation]) -> list[Fold]:
     return [[each for each in observations if each.source == study] for study in studies]
 
 
+def folds_by_session(observations: Sequence[InSession], count: int = 5) -> list[Fold]:
+    """The first play of each session, whose fold is its number modulo `count`."""
+    return [first_play(e for e in observations if e.session % count == n) for n in range(count)]
+
+
 def cross_validate(corpus: Corpus, folds: Sequence[Fold]) -> HeldOut:
     """Predict each fold from all the rest of the corpus.
 
@@ -51,6 +57,7 @@ def cross_validate(corpus: Corpus, folds: Sequence[Fold]) -> HeldOut:
         predicted[MODEL] += predict(model.play, fold)
         others = corpus.apart_from(fold, among=observations)
         parameters = corpus.baselines.fit(others) if others else model.entry.baselines
-        for name, predictions in predict_baselines(parameters, fold).items():
+        entry = model.entry.model_copy(update={"baselines": parameters})
+        for name, predictions in predict_baselines(entry, fold).items():
             predicted[name] += predictions
     return HeldOut(observations, dict(predicted))

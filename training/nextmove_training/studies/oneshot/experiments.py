@@ -21,11 +21,12 @@ from nextmove_training.studies.oneshot.cross_validation import (
     consecutive_blocks,
     cross_validate,
     folds_by_game,
+    folds_by_session,
     folds_by_study,
 )
 from nextmove_training.studies.oneshot.sweep import sweep
 
-_CORPUS = (data.ZHU, *data.CS236R, data.BOGOTA, data.OVERLAP)
+_CORPUS = (data.ZHU, *data.CS236R, data.BOGOTA, data.CALLAWAY, data.OVERLAP)
 _BINS = 20
 _TOLERANCE = 0.015
 _METHOD = (
@@ -47,6 +48,12 @@ def zhu(folder: Path) -> Section:
     return _section("2×2 games (Zhu et al. 2025)", "1,208 games, in ten folds by game.", held_out)
 
 
+def callaway(folder: Path) -> Section:
+    held_out = cross_validate(_corpus(folder), folds_by_session(_corpus(folder).callaway))
+    text = "The 200 games of rounds 1 to 10, in five folds by laboratory session."
+    return _section("3×3 games (Callaway)", text, held_out)
+
+
 def bogota(folder: Path) -> Section:
     studies = folds_by_study(_corpus(folder).bogota)
     held_out = cross_validate(_corpus(folder), studies)
@@ -66,6 +73,7 @@ def new_studies(folder: Path) -> Section:
 EXPERIMENTS = [
     Experiment("oneshot-cs236r", _CORPUS, cs236r),
     Experiment("oneshot-zhu", _CORPUS, zhu),
+    Experiment("oneshot-callaway", _CORPUS, callaway),
     Experiment("oneshot-bogota", _CORPUS, bogota),
     Experiment("oneshot-new-studies", (*_CORPUS, *data.TESTING_ONLY.values()), new_studies),
     Experiment("oneshot-sweep", data.CS236R, sweep),

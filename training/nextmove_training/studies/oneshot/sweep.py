@@ -13,7 +13,7 @@ from nextmove.evaluation.report.section import Cell, Plot, Section, Series, Tabl
 from nextmove.files.games.observations import Observation
 from nextmove_training.datasets.oneshot import MISPRINTED, load_cs236r
 from nextmove_training.fitting.progress import with_progress
-from nextmove_training.oneshot.fitting import Batch
+from nextmove_training.oneshot.examples import Batch
 from nextmove_training.oneshot.pooling_net import Pooling, PoolingNet
 from nextmove_training.studies.oneshot.cross_validation import consecutive_blocks
 
@@ -58,7 +58,7 @@ def learning_curve(
     """Train on the first of `sides`, and give the scores on each of them after each of EPOCHS."""
     torch.manual_seed(0)
     network = PoolingNet(kernels, pooling)
-    batches = [Batch.of(side, _UNUSED_PRIOR) for side in sides]
+    batches = [Batch.of(side, _UNUSED_PRIOR, "range") for side in sides]
     cells, observed = batches[0].cells, batches[0].observed
     optimiser = torch.optim.Adam(network.parameters(), min(0.02, 0.3 / kernels), fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, EPOCHS[-1])

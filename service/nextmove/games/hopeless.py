@@ -1,0 +1,114 @@
+"""Taking the sting out of actions that nobody would choose, so that they can't set the scale.
+
+A player's contenders are the better half of their actions by mean payoff, and at least two that
+differ. An action whose mean is well below all that the contenders pay is hopeless, and how far
+below stops mattering. Throughout, `own` is [a player's actions, the other's].
+"""
+
+import math
+
+import numpy as np
+
+from nextmove.compiling import compiled
+from nextmove.games.views import at_random, expected
+
+# Each of these is a multiple of the range of the contenders' payoffs.
+_FLOOR = 0.3
+"""An action is hopeless if its mean is this far below that range."""
+_MARGIN = 0.5
+"""How far outside that range a payoff may lie, if it needs the other to play a hopeless action."""
+_CHASM = 10.0
+"""No action contends across such a gap, however few that leaves."""
+_TIE = 1e-9
+
+_MOST_RISK = 5.0
+"""The most that a worst case lies below its action's mean, in that mean's leads on the floor."""
+
+
+@compiled
+def assess(own: np.ndarray, other_range: float) -> tuple[np.ndarray, np.ndarray]:
+    """How far each action is below the floor, and an even belief over those worth expecting."""
+    actions, replies = own.shape
+    belief = at_random(replies)
+    means = expected(own, belief)
+    low, high, top_low, top_high = _contenders(own, means, belief)
+    # A second contender may be awful as well. That matters if the other's payoffs are vast too.
+    gap = (_CHASM + _TIE) * (top_high - top_low)
+    chasm = top_low - gap if 0 < gap < other_range else -math.inf
+    depths, mix, count = np.empty(actions), np.empty(actions), 0.0
+    for action in range(actions):
+        depths[action] = _depth(means[action], low, high)
+        mix[action] = 1.0 if depths[action] <= _TIE and means[action] >= chasm else 0.0
+        count += mix[action]
+    for action in range(actions):
+        mix[action] /= count
+    return depths, mix
+
+
+@compiled
+def soften(own: np.ndarray, depths: np.ndarray, belief: np.ndarray, other_range: float) -> None:
+    """Bring `own` near the contenders' range, given this player's depths and the other's belief.
+
+    An action with a disaster in it sinks as a whole: cutting off that one payoff would flatter it.
+    `depths` grow where the other's hopeless actions had hidden one of this player's.
+    """
+    means = expected(own, belief)
+    low, high, top_low, top_high = _contenders(own, means, belief)
+    span = high - low
+    if span == 0:
+        return
+    # With one good action, the second contender is awful too. The other's payoffs then say how far
+    # down is far enough.
+    reach = max(top_high - top_low, other_range)
+    floor = max(low - _FLOOR * span, top_low - reach) if reach else low - _FLOOR * span
+    least = max(low, floor)
+    margin = _MARGIN * (high - least)
+    for action in range(len(own)):
+        depths[action] = max(depths[action], _depth(means[action], low, high))
+        mean = worst = means[action]
+        for reply in range(len(belief)):
+            worst = min(worst, own[action, reply]) if belief[reply] else worst
+        shrinkage = min(_MOST_RISK * (mean - floor) / (mean - worst), 1.0) if worst < mean else 1.0
+        for reply in range(len(belief)):
+            payoff = own[action, reply]
+            if depths[action] > _TIE or mean < floor:
+                payoff = floor
+            elif not belief[reply]:
+                payoff = min(max(payoff, least - margin), high + margin)
+            elif shrinkage < 1:
+                payoff = mean + shrinkage * (payoff - mean)
+            own[action, reply] = payoff
+
+
+@compiled
+def _contenders(
+    own: np.ndarray, means: np.ndarray, belief: np.ndarray
+) -> tuple[float, float, float, float]:
+    """Their lowest and highest payoff, and those of the best action alone."""
+    actions, taken, first, differ = len(own), 0, -1, False
+    low, high, top_low, top_high, reached = math.inf, -math.inf, 0.0, 0.0, math.inf
+    while taken < actions:
+        level, leader = -math.inf, 0
+        for action in range(actions):
+            if level < means[action] < reached:
+                level, leader = means[action], action
+        if differ and (2 * taken >= actions or level < low - (_CHASM + _TIE) * (high - low)):
+            break
+        for reply in range(len(belief)):
+            level -= _TIE * abs(own[leader, reply]) * belief[reply]
+        for action in range(actions):
+            if level <= means[action] < reached:
+                taken += 1
+                for reply in range(len(belief)):
+                    if belief[reply]:
+                        low, high = min(low, own[action, reply]), max(high, own[action, reply])
+                        differ |= own[action, reply] != own[leader if first < 0 else first, reply]
+        if first < 0:
+            first, top_low, top_high = leader, low, high
+        reached = level
+    return low, high, top_low, top_high
+
+
+@compiled
+def _depth(mean: float, low: float, high: float) -> float:
+    return max((low - mean) / (high - low) - _FLOOR, 0.0) if high > low else 0.0
