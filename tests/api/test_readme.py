@@ -17,7 +17,7 @@ def cut_like(answer, shown):
 
 
 def test_each_curl_gives_the_answer_shown(server):
-    assert len(CURLS) == 4
+    assert len(CURLS) == 5
     for command, printed in CURLS:
         command = command.replace("127.0.0.1:3000", server.url)
         answer = json.loads(subprocess.check_output(["sh", "-c", command]))
