@@ -47,7 +47,13 @@ export interface MoveRequest {
    * Yours to choose. It comes back on the answer.
    */
   id?: string | number | null;
+  /**
+   * Its payoffs, its length and the person's side.
+   */
   game?: Game | null;
+  /**
+   * The person's circumstances, in a dilemma.
+   */
   context?: Context | null;
   /**
    * From /assign-cluster, for finished matches.
@@ -294,7 +300,13 @@ export interface ClusterRequest {
    * Yours to choose. It comes back on the answer.
    */
   id?: string | number | null;
+  /**
+   * Its payoffs, its length and the person's side.
+   */
   game?: Game | null;
+  /**
+   * The person's circumstances, in a dilemma.
+   */
   context?: Context | null;
   /**
    * From /assign-cluster, for finished matches.
@@ -447,7 +459,13 @@ export interface RecommendRequest {
    * Yours to choose. It comes back on the answer.
    */
   id?: string | number | null;
+  /**
+   * Its payoffs, its length and the person's side.
+   */
   game?: Game | null;
+  /**
+   * The person's circumstances, in a dilemma.
+   */
   context?: Context | null;
   /**
    * From /assign-cluster, for finished matches.
