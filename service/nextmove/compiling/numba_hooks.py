@@ -24,10 +24,11 @@ _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 class Kernel(CPUDispatcher):
     """A function as Python calls it. Other kernels call its inner twin, which is never cached."""
 
-    def __init__(self, py_func: Any) -> None:
+    def __init__(self, py_func: Any, counts_references: bool = True) -> None:
         super().__init__(py_func, targetoptions=_OPTIONS | {"nogil": True})
         self._cache = KernelCache(py_func)
-        self._inner = _InnerKernel(_copy(py_func), None, _OPTIONS | {"no_cpython_wrapper": True})
+        inner = {"no_cpython_wrapper": True, "_nrt": counts_references}
+        self._inner = _InnerKernel(_copy(py_func), None, _OPTIONS | inner)
 
     @property
     def _numba_type_(self) -> Any:

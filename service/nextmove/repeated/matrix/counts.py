@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextmove.compiling import compiled
+from nextmove.compiling import compiled, compiled_in_place
 from nextmove.repeated.matrix.cues import CONTEXTS
 
 UNSEEN = 255
@@ -51,7 +51,7 @@ def blank_counts(rounds: int, actions: int, replies: int) -> Counts:
     return Counts(rows, np.empty(most, np.uint64), places)
 
 
-@compiled
+@compiled_in_place
 def find_rows(match: np.record, counts: Counts, may_add: bool) -> None:
     """Point `match.rows` at the counts of each context that the match is now in."""
     rows, keys, places = counts
@@ -73,7 +73,7 @@ def find_rows(match: np.record, counts: Counts, may_add: bool) -> None:
         match.rows[context] = places[place]
 
 
-@compiled
+@compiled_in_place
 def count_round(match: np.record, rows: np.ndarray, actions: int, move: int, partner: int) -> None:
     """Add both moves to the counts of each present context."""
     for context in range(CONTEXT_COUNT):
@@ -92,5 +92,5 @@ def count_round(match: np.record, rows: np.ndarray, actions: int, move: int, par
                 rows[row, OWN_TOTAL + side] += weight
                 rows[row, column] += weight
                 # A tie goes to the later move, since the order of the actions must not matter.
-                if not top or rows[row, column] >= rows[row, top]:
-                    rows[row, OWN_TOP + side] = column
+                leads = (top == 0) | (rows[row, column] >= rows[row, top])
+                rows[row, OWN_TOP + side] = top + leads * (column - top)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from nextmove.compiling import compiled
+from nextmove.compiling import compiled_in_place
 from nextmove.repeated.matrix.career import RATE_COUNT, RATES, excess_rate, match_tally
 from nextmove.repeated.matrix.counts import (
     EARNED,
@@ -77,7 +77,7 @@ def blank_inputs(decisions: int, actions: int) -> Inputs:
     )
 
 
-@compiled
+@compiled_in_place
 def write_inputs(
     inputs: Inputs,
     at: int,
@@ -99,7 +99,7 @@ def write_inputs(
         _write_traits(inputs.traits[at, action], action, match, rows, table)
 
 
-@compiled
+@compiled_in_place
 def _write_profile(out: np.ndarray, career: np.record, match: np.record, actions: int) -> None:
     for rate in range(RATE_COUNT):
         moves, followed, by_chance = match_tally(match, actions, rate)
@@ -115,7 +115,7 @@ def profile_evidence(moves: Any) -> Any:
     return moves / (moves + 15)
 
 
-@compiled
+@compiled_in_place
 def _write_moment(
     out: np.ndarray,
     career: np.record,
@@ -166,7 +166,7 @@ def _write_moment(
         out[_PROFILE_WIDTH + len(values) + index] = table.summary[index]
 
 
-@compiled
+@compiled_in_place
 def _write_records(out: np.ndarray, career: np.record, match: np.record) -> None:
     here = match.situation
     twin = here ^ 1 if here < OPENING else UNCLEAR
@@ -194,7 +194,7 @@ def _write_records(out: np.ndarray, career: np.record, match: np.record) -> None
         out[8, cue] = career.hits[group, cue] / (career.choices[group] + np.float32(2))
 
 
-@compiled
+@compiled_in_place
 def _write_traits(
     out: np.ndarray, action: int, match: np.record, rows: np.ndarray, table: GameTable
 ) -> None:
@@ -216,11 +216,11 @@ def _write_traits(
         out[_FROM_PLAY + trait] = table.traits[action, trait]
 
 
-@compiled
+@compiled_in_place
 def _met(rows: np.ndarray, row: int) -> float:
     return _saturate(rows[row, OWN_TOTAL] / max(rows[row, WEIGHT], 1), 3)
 
 
-@compiled
+@compiled_in_place
 def _saturate(count: float, half_way: float) -> float:
     return count / (count + half_way)

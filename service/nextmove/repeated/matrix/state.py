@@ -5,7 +5,7 @@ A cue's hit is 1 if it pointed at the move and at no other, and 0 on average for
 
 import numpy as np
 
-from nextmove.compiling import compiled
+from nextmove.compiling import compiled_in_place
 from nextmove.repeated.matrix.counts import (
     CONTEXT_COUNT,
     EARNED,
@@ -64,7 +64,7 @@ _IMAGINED = 2.0
 _TRUST_SHARED = 0.01
 
 
-@compiled
+@compiled_in_place
 def begin_match(match: np.record, counts: Counts, table: GameTable) -> None:
     """Make a blank `match` ready for its first round."""
     match.situation = OPENING
@@ -75,7 +75,7 @@ def begin_match(match: np.record, counts: Counts, table: GameTable) -> None:
     find_rows(match, counts, True)
 
 
-@compiled
+@compiled_in_place
 def observe(
     match: np.record,
     counts: Counts,
@@ -112,13 +112,13 @@ def observe(
     _point_cues(match, rows, actions)
 
 
-@compiled
+@compiled_in_place
 def lag(trail: np.uint64, back: int) -> int:
     """The move `back` rounds before the last, which is UNSEEN before the match began."""
     return (int(np.int64(trail >> np.uint64(8 * back))) - 1) & 255
 
 
-@compiled
+@compiled_in_place
 def weigh_cues(match: np.record, rows: np.ndarray, pointing: np.ndarray, action: int) -> None:
     """Fill `match.hit` and `match.shares` for `action`."""
     for cue in range(POINTER_COUNT):
@@ -136,7 +136,7 @@ def weigh_cues(match: np.record, rows: np.ndarray, pointing: np.ndarray, action:
         match.hit[POINTER_COUNT + context] = (actions * share - np.float32(1)) * spread
 
 
-@compiled
+@compiled_in_place
 def mixed_share(match: np.record) -> np.float32:
     """The online mix of `match.shares`: each context by how well it has predicted this person."""
     mixed = np.float32(0)
@@ -145,7 +145,7 @@ def mixed_share(match: np.record) -> np.float32:
     return mixed
 
 
-@compiled
+@compiled_in_place
 def _score_cues(match: np.record, weight: np.float32) -> None:
     situation = match.situation
     match.choices[situation] += weight
@@ -163,7 +163,7 @@ def _score_cues(match: np.record, weight: np.float32) -> None:
         match.trust[context] = earned + np.float32(_TRUST_SHARED / SHARE_COUNT)
 
 
-@compiled
+@compiled_in_place
 def _point_cues(match: np.record, rows: np.ndarray, actions: int) -> None:
     for back in range(2):
         _point(match, back, lag(match.own_trail, back), lag(match.partner_trail, back), actions)
@@ -183,7 +183,7 @@ def _point_cues(match: np.record, rows: np.ndarray, actions: int) -> None:
     match.pointers[_OF_GUESSES + 2] = reply + 4 if reply else 0
 
 
-@compiled
+@compiled_in_place
 def _point(match: np.record, guess: int, own: int, partner: int, actions: int) -> None:
     for step in range(3):
         match.pointers[6 * guess + step] = 0 if own == UNSEEN else 1 + 3 * own + step
