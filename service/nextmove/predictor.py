@@ -1,12 +1,11 @@
 """The library's front door: one method for each endpoint, and one for its batches."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 from nextmove.bundles.bundle import open_bundle
+from nextmove.collector import collector_paused
 from nextmove.endpoints import (
     ASSIGN_CLUSTER,
     PREDICT_DISTRIBUTION,
@@ -113,7 +112,7 @@ class Predictor:
         if isinstance(items, Mapping):
             raise InvalidInputError("should be a list of requests, not one dictionary", "items")
         batch = {"items": list(items)}
-        with _collector_paused():
+        with collector_paused():
             return self.answer_batch(endpoint, endpoint.unlimited_batch.from_python(batch)["items"])
 
 
@@ -128,18 +127,6 @@ def _with_ids(model: Model) -> Model:
         return answers
 
     return answer
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch makes many objects and no cycles, and would set off searches of the whole heap."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _no_one_shot_model(requests: Sequence[Any]) -> NoReturn:

@@ -4,7 +4,6 @@ numba optimises and assembles every function that it meets, its own `np.empty` i
 again in each caller, though only the outermost copy ever runs.
 """
 
-import gc
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import FunctionType
@@ -15,6 +14,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from nextmove.collector import collector_paused
 from nextmove.compiling.abstaining import check_not_abstaining
 from nextmove.compiling.cache_hooks import KernelCache
 
@@ -36,7 +36,7 @@ class Kernel(CPUDispatcher):
 
     def compile(self, sig: Any) -> Any:
         context: Any = self.targetctx
-        with global_compiler_lock, self._turn(sig, context.codegen()), _no_collections():
+        with global_compiler_lock, self._turn(sig, context.codegen()), collector_paused():
             context.refresh()  # The first builds numba's runtime, which must be assembled.
             with _assembling_late(context.codegen()):
                 return super().compile(sig)
@@ -116,15 +116,3 @@ def _assembling_late(codegen: Any) -> Iterator[None]:
         yield
     finally:
         codegen.__dict__ = before
-
-
-@contextmanager
-def _no_collections() -> Iterator[None]:
-    """The compiler makes millions of objects that it keeps, and each collection walks them all."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
