@@ -107,12 +107,11 @@ def lopsided(axl):
 
 def test_each_plays_the_side_of_an_asymmetric_game_on_which_it_is_scored(axl, player, lopsided):
     def share_of_best(pair, seat):
-        scores = axl.Match(pair, turns=40, game=lopsided, seed=1)
-        scores.play()
-        return scores.final_score_per_turn()[seat] / 9
+        matches = [axl.Match(pair, turns=2, game=lopsided, seed=seed) for seed in range(30)]
+        return np.mean([lopsided.score(each.play()[0])[seat] / 9 for each in matches])
 
-    assert share_of_best((player, axl.Alternator()), 0) > 0.7
-    assert share_of_best((axl.Alternator(), player), 1) > 0.7
+    assert share_of_best((player, axl.Alternator()), 0) > 0.8
+    assert share_of_best((axl.Alternator(), player), 1) > 0.8
 
 
 def test_the_bot_finds_its_side_in_every_match_of_a_tournament(axl, ours, lopsided):

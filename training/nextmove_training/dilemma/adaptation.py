@@ -77,7 +77,12 @@ def fine_tune(
         return load_network(bundle, base), Clustering(np.array(centres), np.array(shares))
 
     rehearsal = rehearsal_of(bundle, mode, seed) if mode in bundle.manifest.repeated else None
-    recipe = replace(fitting.FINE_TUNING, rehearsed=rehearsal.rehearsed if rehearsal else None)
+    recipe = replace(
+        fitting.FINE_TUNING,
+        rehearsed=rehearsal.rehearsed if rehearsal else None,
+        # To give an older network the pattern counts would change it in every game.
+        takes_opinions=start(decisions)[0].takes_opinions,
+    )
     stops, held_out, forgotten = _validate(decisions, start, recipe, seed, rehearsal)
     allowed = [stop for stop in stops[1:] if forgotten.get(stop, 0) <= MOST_FORGOTTEN]
     best = _best(allowed or stops[:1], held_out)
