@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from nextmove.repeated.dilemma.features import NETWORK_WIDTH
 from nextmove.repeated.dilemma.replay import move_inputs
 from nextmove_training.dilemma.own_record import OwnRecord
 from tests.support.play import match
@@ -14,7 +15,7 @@ def pull(predictor):
         features = torch.from_numpy(
             move_inputs(predictor.repeated.dilemma.prepare([request])[1])[0]
         )
-        return OwnRecord()(features, torch.zeros(1, 1)).item()
+        return OwnRecord()(features[:, :NETWORK_WIDTH], torch.zeros(1, 1)).item()
 
     return pull
 
