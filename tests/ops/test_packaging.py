@@ -120,7 +120,9 @@ def test_an_install_from_git_serves(clone, python, empty, predictor):
 
 def test_a_bento_serves_where_nextmove_is_not_installed(clone, python, empty, tmp_path, predictor):
     env = {"BENTOML_HOME": str(tmp_path / "store"), "BENTOML_DO_NOT_TRACK": "true"}
-    run(python, "-m", "bentoml", "build", cwd=clone, env=os.environ | env)
+    # BentoML would download uv if it found none, and `make` may have put its own out of the way.
+    path = os.pathsep.join([*os.get_exec_path(), str(ROOT / ".venv-uv/bin")])
+    run(python, "-m", "bentoml", "build", cwd=clone, env=os.environ | env | {"PATH": path})
     [installs] = tmp_path.glob("store/bentos/nextmove/*/env/python/requirements.txt")
     assert pins(installs) == pins("deploy/requirements.txt")
     recipe = (installs.parents[1] / "docker/Dockerfile").read_text()

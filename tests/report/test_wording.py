@@ -70,3 +70,9 @@ def test_the_findings_follow_the_published_tables(monkeypatch):
     headline = overview.overview_sections()[0].findings[0]
     assert "in 0 of 1 tests" in headline
     assert "25.0% higher" in headline
+
+
+def test_a_mean_skill_is_no_contest_and_the_counts_are_a_baseline():
+    rows = [["Mean skill", 0.3, 0.2, 0.0], ["b", 0.5, 0.6, 0.7]]
+    losses = table("Log loss", "Study", "nextmove", "Counts", "Uniform", rows=rows)
+    assert list(contests(Section(title="A", tables=[losses]))) == [Contest("b", 0.5, "Counts", 0.6)]

@@ -5,10 +5,18 @@ from typing import NamedTuple
 
 from nextmove.evaluation.contenders import MODEL
 from nextmove.evaluation.games.scores import TITLES
+from nextmove.evaluation.moves import matrix_baselines
 from nextmove.evaluation.moves.sections import BASELINE_TITLES
 from nextmove.evaluation.report.section import Section
 
-_BASELINES = {*BASELINE_TITLES.values(), *TITLES.values()} - {MODEL}
+MEAN_SKILL = "Mean skill"
+"""A row that sums up the studies, and is no log loss."""
+
+_BASELINES = {
+    title
+    for titles in (BASELINE_TITLES, TITLES, matrix_baselines.TITLES)
+    for title in titles.values()
+} - {MODEL}
 
 
 class Contest(NamedTuple):
@@ -33,6 +41,7 @@ def contests(section: Section) -> Iterator[Contest]:
         tests = {
             study: {name: column[study] for name, column in columns.items() if study in column}
             for study in columns.get(MODEL, ())
+            if study != MEAN_SKILL
         }
     else:
         return

@@ -31,6 +31,8 @@ _SETTINGS = {
     "matrix": "In other repeated games, such as rock-paper-scissors",
     "oneshot": "In games that are played once",
 }
+_OTHER_SPLITS = {"matrix-folds", "matrix-new-family"}
+"""Of the same studies. Each counts once, as a study that the model has never seen."""
 
 
 def overview_sections() -> list[Section]:
@@ -49,8 +51,8 @@ def overview_sections() -> list[Section]:
 
 
 def _contests_in(area: str, results: _Results) -> list[Contest]:
-    sections = [section for name, section in results.items() if name.startswith(area)]
-    return [contest for section in sections for contest in contests(section)]
+    names = [name for name in results if name.startswith(area) and name not in _OTHER_SPLITS]
+    return [contest for name in names for contest in contests(results[name])]
 
 
 def _headline(setting: str, found: list[Contest]) -> str:

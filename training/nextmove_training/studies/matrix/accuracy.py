@@ -17,6 +17,7 @@ from nextmove_training.datasets.matrix import STUDIES
 from nextmove_training.fitting.bundling import assemble
 from nextmove_training.fitting.progress import with_progress
 from nextmove_training.matrix.shipped import MatrixCorpus
+from nextmove_training.studies.contests import MEAN_SKILL
 
 MODEL = "nextmove"
 _SKILL = (
@@ -103,6 +104,6 @@ def _losses(scored: pl.DataFrame, baselines: list[str]) -> Table:
     return Table(
         caption="Mean skill, and log loss in each study",
         columns=["Study", MODEL, *(TITLES[name] for name in baselines)],
-        rows=[["Mean skill", *skill.tolist()], *rows],
+        rows=[[MEAN_SKILL, *skill.tolist()], *rows],
         tolerance=0.015,
     )
