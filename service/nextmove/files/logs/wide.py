@@ -66,7 +66,9 @@ def _until_play_ends(long: Table, rounds: Rounds) -> Table:
     assert long.parts is not None
     filled = np.zeros(long.rows.height, bool)
     for name in {name for names in rounds.values() for name in names}:
-        filled |= ~is_missing(as_texts(long.rows[name])).to_numpy()
+        distinct = long.rows[name].unique()  # Far fewer to read than the cells.
+        blanks = distinct.filter(is_missing(as_texts(distinct))).implode()
+        filled |= ~long.rows[name].is_in(blanks, nulls_equal=True).to_numpy()
     goes_on = np.logical_or.accumulate(filled.reshape(len(rounds), -1)[::-1])[::-1]
     numbers = pl.Series(sorted(rounds)).gather(long.parts)
     rows = long.rows.with_columns(round=numbers.set(pl.Series(~goes_on.ravel()), None))
