@@ -17,6 +17,7 @@ from nextmove.repeated.planning.dilemma_tree import (
     RUN,
     SUCCESSOR,
 )
+from nextmove.repeated.planning.horizon import rounds_ahead
 from nextmove.repeated.planning.schema import Objective
 
 OBJECTIVES = get_args(Objective)
@@ -82,11 +83,11 @@ def first_move_values(
         horizon = _horizon(rules, matches[player])
         problem = (p_cooperate[player], p_refuse[player], rewards, noise, discount)
         cooperating, defecting = _solve(*problem, horizon)
-        solved, whole = _expected_rounds(discount, horizon), _expected_rounds(discount, left)
+        solved, whole = rounds_ahead(discount, horizon), rounds_ahead(discount, left)
         rest = -upkeep * whole
         if whole > solved:  # the rest of the match earns what the later half of the search did
             later = max(cooperating, defecting) - max(_solve(*problem, horizon // 2))
-            pace = later / (solved - _expected_rounds(discount, horizon // 2))
+            pace = later / (solved - rounds_ahead(discount, horizon // 2))
             rest += pace * (whole - solved)
         values[player, 0], values[player, 1] = cooperating + rest, defecting + rest
     return values
@@ -203,11 +204,6 @@ def _horizon(rules: np.record, match: np.record) -> int:
 @compiled
 def _nodes_within(rounds: int) -> int:
     return RUN[rounds - 1, -1] + 1  # the run of DD is the last node of its depth
-
-
-@compiled
-def _expected_rounds(discount: float, most: float) -> float:
-    return float(most) if discount == 1 else (1 - discount ** float(most)) / (1 - discount)
 
 
 @compiled

@@ -11,7 +11,8 @@ from nextmove.repeated.draws import drawn_action, uniform_draw
 from nextmove.repeated.matches import endless_match
 from nextmove.repeated.matrix.counts import UNSEEN
 from nextmove.repeated.matrix.model import MatrixModel, Question
-from nextmove.repeated.planning.matrix_search import move_values, rounds_ahead, track_record
+from nextmove.repeated.planning.horizon import rounds_ahead
+from nextmove.repeated.planning.matrix_search import move_values, track_record
 from nextmove.repeated.planning.schema import RecommendAnswer
 from nextmove.repeated.planning.skill import at_skill
 from nextmove.repeated.planning.stakes import Stakes, stakes_of

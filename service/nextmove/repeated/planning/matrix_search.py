@@ -6,6 +6,7 @@ import numpy as np
 
 from nextmove.compiling import compiled
 from nextmove.repeated.matrix.counts import UNSEEN
+from nextmove.repeated.planning.horizon import rounds_ahead
 
 _HORIZON = 12
 """The rounds that are solved one by one. Each later one earns what the last few of those did."""
@@ -46,12 +47,6 @@ def move_values(
                 rest / recent if recent > 0 else 0.0
             )
     return values
-
-
-@compiled
-def rounds_ahead(discount: float, most: float) -> float:
-    """The expected number of rounds, this one included."""
-    return float(most) if discount == 1 else (1 - discount ** float(most)) / (1 - discount)
 
 
 @compiled
