@@ -69,8 +69,13 @@ def binary_terms(p: ArrayLike, cooperated: ArrayLike) -> Terms:
 
 def scores(p: ArrayLike, cooperated: ArrayLike) -> dict[str, float]:
     """Each of METRICS."""
-    everyone = np.zeros(np.size(p), dtype=np.intp)
-    values = _from_totals(_totals(binary_terms(p, cooperated), everyone))[0]
+    return scores_of(binary_terms(p, cooperated))
+
+
+def scores_of(terms: Terms) -> dict[str, float]:
+    """The same, for any number of actions."""
+    everyone = np.zeros(len(terms.sizes), dtype=np.intp)
+    values = _from_totals(_totals(terms, everyone))[0]
     return dict(zip(METRICS, values.tolist(), strict=True))
 
 

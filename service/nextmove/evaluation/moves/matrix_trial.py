@@ -7,7 +7,6 @@ import polars as pl
 
 from nextmove.bundles.bundle import Bundle
 from nextmove.evaluation.contenders import Contenders
-from nextmove.evaluation.metrics import Terms
 from nextmove.evaluation.moves.dilemma_trial import served_cooperation
 from nextmove.evaluation.moves.game_words import describe_game
 from nextmove.evaluation.moves.matrix_baselines import predict_baselines
@@ -17,7 +16,7 @@ from nextmove.evaluation.moves.matrix_replay import (
     logged_matches,
     predict_matrix_decisions,
 )
-from nextmove.evaluation.moves.matrix_scores import Scored
+from nextmove.evaluation.moves.matrix_scores import matrix_terms
 from nextmove.evaluation.moves.trial import PLAYER_NUMBER, LoggedGame, Trial, by_game
 from nextmove.inference.runtime import Runtime
 from nextmove.repeated.dilemma.rules import CONTEXT
@@ -39,7 +38,7 @@ def matrix_trial(decisions: pl.DataFrame, log: pl.DataFrame, contenders: Contend
     return Trial(
         players=scored[PLAYER_NUMBER].to_numpy(),
         terms={
-            name: _terms(Scored.of(probabilities.filter(chosen), moves))
+            name: matrix_terms(probabilities.filter(chosen), moves)
             for name, probabilities in (served | predict_baselines(decisions)).items()
         },
         games=_games(scored),
@@ -63,18 +62,6 @@ def _served(decisions: pl.DataFrame, log: pl.DataFrame, bundle: Bundle) -> pl.Se
         return as_lists([np.column_stack([p, 1 - p])])
     classifiers = MatrixClassifiers(bundle, entry, Runtime("cpu"))
     return predict_matrix_decisions(decisions, classifiers).probabilities
-
-
-def _terms(scored: Scored) -> Terms:
-    sizes = np.diff(scored.starts, append=len(scored.chances))
-    return Terms(
-        scored.log_losses,
-        scored.squared_errors,
-        scored.hits,
-        sizes,
-        scored.chances,
-        scored.happened,
-    )
 
 
 def _games(scored: pl.DataFrame) -> list[LoggedGame]:

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from nextmove.evaluation.metrics import scores_of
 from nextmove.evaluation.moves.matrix_baselines import TITLES, predict_baselines
 from nextmove.evaluation.moves.matrix_replay import chosen_in_matrix, predict_matrix_decisions
-from nextmove.evaluation.moves.matrix_scores import Scored
+from nextmove.evaluation.moves.matrix_scores import matrix_terms
 from nextmove.evaluation.report.section import Cell, Section, Table
 from nextmove.inference.runtime import Runtime
 from nextmove.repeated.matrix.classifiers import MatrixClassifiers
@@ -33,7 +34,7 @@ def by_session(folder: Path) -> Section:
     """Four folds of whole sessions."""
     scored = _out_of_sample(folder, [pl.col("fold") == fold for fold in range(4)])
     rows: list[list[Cell]] = [
-        [name, _scored(study, MODEL).calibration_error]
+        [name, _scores(study, MODEL)["calibration_error"]]
         for name, study in [("All", scored), *_studies(scored)]
     ]
     calibration = Table(
@@ -85,15 +86,15 @@ def _studies(scored: pl.DataFrame) -> Iterable[tuple[str, pl.DataFrame]]:
     return ((name, scored.filter(study=name)) for name in STUDIES)
 
 
-def _scored(rows: pl.DataFrame, predictor: str) -> Scored:
-    return Scored.of(rows[predictor], rows["action"].to_numpy())
+def _scores(rows: pl.DataFrame, predictor: str) -> dict[str, float]:
+    return scores_of(matrix_terms(rows[predictor], rows["action"].to_numpy()))
 
 
 def _losses(scored: pl.DataFrame, baselines: list[str]) -> Table:
     predictors = [MODEL, *baselines]
     losses = np.array(
         [
-            [_scored(study, each).log_losses.mean() for each in [*predictors, "uniform"]]
+            [_scores(study, each)["log_loss"] for each in [*predictors, "uniform"]]
             for _, study in _studies(scored)
         ]
     )
