@@ -1,13 +1,16 @@
 """FastAPI with async handlers and no middleware: as it is usually written, and at its fastest."""
 
+import msgspec
 import orjson
 from fastapi import FastAPI, Request, Response
 
 from benchmarks.peers import PATH, warm_predictor
 from nextmove.api.workers.responder import Responder
-from nextmove.repeated.schema import MoveRequest
+from nextmove.repeated.requests import MoveRequest
+from nextmove.validation.mirror import mirrored
 
 _JSON = "application/json"
+Body = mirrored(MoveRequest)
 
 predictor = warm_predictor()
 responder = Responder(predictor)
@@ -15,7 +18,8 @@ typed, raw = FastAPI(), FastAPI()
 
 
 @typed.post(PATH)
-async def predict_validated(request: MoveRequest) -> Response:
+async def predict_validated(body: Body) -> Response:
+    request = msgspec.convert(body, MoveRequest)
     return Response(orjson.dumps(predictor.repeated.predict([request])[0]), media_type=_JSON)
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
-from pydantic import Field
+from msgspec import Meta, defstruct
 
 from nextmove import limits
 from nextmove.oneshot.schema import DistributionAnswer, DistributionRequest
 from nextmove.repeated.planning.schema import RecommendAnswer, RecommendRequest
-from nextmove.repeated.schema import ClusterAnswer, ClusterRequest, MoveAnswer, MoveRequest
-from nextmove.schema import exact
+from nextmove.repeated.requests import ClusterRequest, MoveRequest
+from nextmove.repeated.schema import ClusterAnswer, MoveAnswer
+from nextmove.schema import Fields
 from nextmove.validation.validator import Validator
 
 
@@ -20,7 +21,7 @@ class Endpoint:
     name: str
     """The `Predictor` method. With a hyphen, it is the route."""
     summary: str
-    request: type
+    request: type[Fields]
     answer: type
     example: dict[str, Any]
     work: Callable[[Any], float]
@@ -34,23 +35,22 @@ class Endpoint:
     @cached_property
     def batch(self) -> Validator:
         """As sent over HTTP."""
-        return Validator(exact(batch_of(self.request, limits.BATCH_ITEMS)))
+        return Validator(_batch_of(self.request, limits.BATCH_ITEMS))
 
     @cached_property
     def unlimited_batch(self) -> Validator:
         """As passed to the library, which takes any number of items."""
-        return Validator(exact(batch_of(self.request)))
+        return Validator(_batch_of(self.request))
 
 
-def batch_of(item: type, most: int | None = None) -> Any:
-    """The schema of `{"items": [...]}`."""
-    items = Annotated[list[item], Field(max_length=most, fail_fast=True)]  # type: ignore[valid-type]
-    return TypedDict(f"{item.__name__}Batch", {"items": items})  # type: ignore[operator]
+def _batch_of(item: type[Fields], most: int | None = None) -> Any:
+    items = Annotated[list[item], Meta(max_length=most)]  # type: ignore[valid-type]
+    return defstruct(f"{item.__name__}Batch", [("items", items)], bases=(Fields,))
 
 
 def _work_of_game(request: DistributionRequest) -> float:
-    cells = sum(map(len, request.get("row_payoffs", ()))) + len(request.get("nfg", "")) / 4
-    return (2 + cells / 8) * (3 if request.get("baselines") else 1)
+    cells = sum(map(len, request.row_payoffs or ())) + len(request.nfg or "") / 4
+    return (2 + cells / 8) * (3 if request.baselines else 1)
 
 
 _GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75}

@@ -113,7 +113,7 @@ class Predictor:
             raise InvalidInputError("should be a list of requests, not one dictionary", "items")
         batch = {"items": list(items)}
         with collector_paused():
-            return self.answer_batch(endpoint, endpoint.unlimited_batch.from_python(batch)["items"])
+            return self.answer_batch(endpoint, endpoint.unlimited_batch.from_python(batch).items)
 
 
 def _with_ids(model: Model) -> Model:
@@ -122,8 +122,8 @@ def _with_ids(model: Model) -> Model:
     def answer(requests: Sequence[Any]) -> list[Any]:
         answers = model(requests)
         for index, request in enumerate(requests):
-            if "id" in request:
-                answers[index]["id"] = request["id"]
+            if request.id is not None:
+                answers[index]["id"] = request.id
         return answers
 
     return answer

@@ -1,17 +1,33 @@
 """What the requests and answers of every endpoint have in common.
 
-Schemas are TypedDicts that pydantic validates: they cost half of what a model instance does, and
-the library's callers get plain dictionaries.
+Requests are msgspec Structs, which decode fastest. Answers are TypedDicts, so that the library's
+callers get plain dictionaries.
 """
 
-from typing import Annotated, NotRequired, TypedDict
+import sys
+from typing import Annotated, Any, NotRequired, TypedDict
 
+from msgspec import Meta, Struct, to_builtins
 from pydantic import ConfigDict, Field, with_config
 
 exact = with_config(ConfigDict(extra="forbid", strict=True, allow_inf_nan=False))
-"""Marks a request schema: no unknown field, no coercion, no NaN."""
+"""Marks a TypedDict that a request may hold: no unknown field, no coercion, no NaN."""
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+
+Id = Annotated[
+    Annotated[str, Meta(max_length=200)] | Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)],
+    Meta(description="Yours to choose. It comes back on the answer."),
+]
+
+
+class Fields(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """A JSON object in a request. A field that is absent or null has its default."""
+
+    def stated(self) -> dict[str, Any]:
+        """The fields that were given, as a request spells them."""
+        return to_builtins(self)
 
 
 class Note(TypedDict):
@@ -22,16 +38,8 @@ class Note(TypedDict):
     message: str
 
 
-Id = Annotated[str, Field(max_length=200)] | Annotated[int, Field(ge=-(2**63), lt=2**63)]
-
-
-@exact
-class Request(TypedDict, total=False):
-    id: Annotated[Id, Field(description="Yours to choose. It comes back on the answer.")]
-
-
 class Answer(TypedDict):
-    id: NotRequired[Id]
+    id: NotRequired[str | int]
     model: Annotated[str, Field(description="The version of the bundle that answered.")]
     notes: list[Note]
 

@@ -14,7 +14,7 @@ import gc
 from numba.core.dispatcher import Dispatcher
 from nextmove import Predictor
 from nextmove.api.workers.responder import Responder
-from nextmove.endpoints import RECOMMEND_MOVE
+from nextmove.endpoints import PREDICT_MOVE, RECOMMEND_MOVE
 
 def loaded():
     kernels = (each for each in gc.get_objects() if isinstance(each, Dispatcher))
@@ -29,7 +29,7 @@ player = predictor.assign_cluster(earlier=earlier)
 veteran = {"history": match, "memory": player["memory"], "cluster": player["cluster"]["name"]}
 for count in (1, 100):
     predictor.predict_move_batch([veteran] * count)
-    predictor.repeated.hindsight([veteran] * count)
+    predictor.repeated.hindsight([PREDICT_MOVE.single.from_python(veteran)] * count)
     predictor.assign_cluster_batch([{"profile": player["profile"]}] * count)
     predictor.recommend_move_batch([RECOMMEND_MOVE.example] * count)
     for rows, cols in [(1, 1), (1, 4), (5, 3)]:

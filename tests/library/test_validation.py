@@ -1,3 +1,4 @@
+import json
 import re
 
 import numpy as np
@@ -5,10 +6,12 @@ import orjson
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from nextmove import limits
-from nextmove.endpoints import ENDPOINTS, PREDICT_DISTRIBUTION, PREDICT_MOVE
+from nextmove.endpoints import ASSIGN_CLUSTER, ENDPOINTS, PREDICT_DISTRIBUTION, PREDICT_MOVE
 from nextmove.errors import InvalidInputError, NotJsonError, TooLargeError
+from nextmove.repeated.schema import Profile
 from nextmove.validation.validator import JSON_TOKENS
 
 LETTERS = "the moves 'C', 'D', 'X', '?' (other labels need a game that has them)"
@@ -42,11 +45,6 @@ def refusal(validator, body):
         ({"earlier": [None]}, "earlier[0]: should not be null"),
         (b'{"game": {"noise": NaN}}', "game.noise: should be a finite number"),
         (
-            {"history": {"player": "CCQ"}},
-            "history.player: has 'Q' at position 3, and may hold only C, D, X, ?: "
-            "other moves go in a list",
-        ),
-        (
             {"history": {"player": 5}},
             "history.player: should be a valid string, or should be a valid array",
         ),
@@ -66,6 +64,15 @@ def test_an_error_names_the_field_and_the_cause(request_, expected):
         (
             {"history": {"partner": [0.5, 1.5]}},
             "history.partner[1]: is a share, so it should be from 0 to 1",
+        ),
+        *(
+            (
+                {"game": game, "earlier": [{"player": "CCC", "partner": f"CC{stray}"}]},
+                f"earlier[0].partner: has {stray!r} at position 3, and may hold only C, D, X, ?: "
+                "other moves go in a list",
+            )
+            for stray in "Q|#é\0\1\ud800"
+            for game in ({}, {"name": "stag_hunt"})
         ),
         ({"history": {"partner": ["Q"]}}, f"history.partner[0]: 'Q' is not one of {LETTERS}"),
     ],
@@ -87,12 +94,12 @@ def test_what_is_not_json_is_told_from_what_is_invalid(body):
 
 
 def test_a_byte_order_mark_is_skipped():
-    assert PREDICT_MOVE.single.from_json('{"seed": 1}'.encode("utf-8-sig")) == {"seed": 1}
+    assert PREDICT_MOVE.single.from_json('{"seed": 1}'.encode("utf-8-sig")).seed == 1
 
 
 def test_a_whole_number_may_be_written_with_a_point():
     request = PREDICT_MOVE.single.from_json(b'{"seed": 7.0, "history": {"automated": [1e0]}}')
-    assert repr((request["seed"], request["history"])) == "(7, {'automated': [1]})"
+    assert repr((request.seed, request.history.automated)) == "(7, [1])"
 
 
 def test_a_list_past_its_limit_is_too_large():
@@ -113,7 +120,7 @@ def test_an_error_repeats_little_of_the_request():
 def test_python_callers_may_use_arrays_and_tuples():
     given = {"row_payoffs": np.eye(2, dtype=int).T, "col_payoffs": ((1, np.float32(2)), (3, 4))}
     expected = {"row_payoffs": [[1, 0], [0, 1]], "col_payoffs": [[1, 2], [3, 4]]}
-    assert PREDICT_DISTRIBUTION.single.from_python(given) == expected
+    assert PREDICT_DISTRIBUTION.single.from_python(given).stated() == expected
 
 
 @pytest.mark.parametrize(
@@ -160,4 +167,33 @@ def test_any_json_is_accepted_or_explained(value):
             if isinstance(outcome, InvalidInputError):
                 assert set(re.findall(r"[a-z_]+", outcome.field or "")) <= {*NAMES}
             else:
-                assert outcome == without_null_fields(value)
+                assert outcome == validator.from_python(without_null_fields(value))
+                assert validator.adapter.validate_python(without_null_fields(value)) is not None
+
+
+def spoiled(value, bad):
+    """Each copy of `value` that has `bad` in one place."""
+    yield bad
+    if isinstance(value, dict):
+        for name, part in value.items():
+            yield from (value | {name: each} for each in spoiled(part, bad))
+    elif isinstance(value, list):
+        yield from ([each, *value[1:]] for each in spoiled(value[0], bad))
+
+
+@pytest.mark.parametrize("bad", [True, -1, 1.5, 2**63, np.nan, np.inf, "?" * 1001, [], {}])
+def test_nothing_gets_past_the_decoder_that_the_published_schema_refuses(bad):
+    match = {"player": ["C"], "partner": [0.5], "automated": [1]}
+    rates = {key: {"rate": 0.5, "observations": 2} for key in Profile.__annotations__}
+    game = {"row_payoffs": [[1]], "row_actions": ["a"], "rounds": 3, "noise": 0.1, "role": "row"}
+    request = ASSIGN_CLUSTER.example | {"history": match, "profile": rates, "id": 1, "seed": 1}
+    request |= {"game": game | PREDICT_MOVE.example["game"], "context": {"neighbors": 2}}
+    for each in spoiled(request, bad):
+        try:
+            ASSIGN_CLUSTER.single.adapter.validate_python(each)
+        except ValidationError:
+            refusal(ASSIGN_CLUSTER.single, json.dumps(each).encode())
+            with pytest.raises(InvalidInputError):
+                ASSIGN_CLUSTER.single.from_python(each)
+        else:
+            ASSIGN_CLUSTER.single.from_python(each)

@@ -15,7 +15,7 @@ from nextmove.evaluation.moves.baselines import (
 )
 from nextmove.evaluation.moves.replay import situations
 from nextmove.files.logs.columns import as_decisions
-from tests.support.play import log_of, matches
+from tests.support.play import log_of, matches, validated
 
 
 def match(moves, seen, **columns):
@@ -78,7 +78,7 @@ def test_situations_stop_at_gaps_and_new_matches():
 def test_a_log_and_live_monitoring_agree_on_the_outcome_that_a_round_follows(predictor, played):
     history = played | {"player": played["player"][:-1] + "C", "automated": []}
     table = predictor.manifest.repeated["default"].memory_one
-    [live] = predictor.repeated.hindsight([{"history": history}])
+    [live] = predictor.repeated.hindsight(validated({"history": history}))
     assert predict_memory_one(table, log_of({"a": [history]}))[-1] == live.baseline
 
 

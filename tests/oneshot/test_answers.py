@@ -8,6 +8,7 @@ from nextmove.errors import BundleError, InvalidInputError, TooLargeError
 from nextmove.inference.runtime import Runtime
 from nextmove.oneshot.model import OneShotModel
 from nextmove.oneshot.requests import games_of
+from nextmove.oneshot.schema import DistributionRequest
 from tests.support.games import (
     MATCHING_PENNIES,
     PRISONERS_DILEMMA,
@@ -86,12 +87,15 @@ def test_a_request_that_is_no_game_is_refused_by_its_place(predictor, request_, 
 
 
 def test_a_batch_is_limited_in_cells_and_in_work_for_baselines():
-    largest = request_for(np.zeros((2, limits.ACTIONS, limits.ACTIONS)), baselines=True)
+    largest, widest = (
+        DistributionRequest(**request_for(np.zeros((2, rows, limits.ACTIONS)), baselines=True))
+        for rows in (limits.ACTIONS, 1)
+    )
     assert len(games_of([largest] * 50)) == 50
     with pytest.raises(TooLargeError, match=r"2,000,000 cells.*the first 50 would fit"):
         games_of([largest] * 51)
     with pytest.raises(TooLargeError, match="baselines"):
-        games_of([request_for(np.zeros((2, 1, limits.ACTIONS)), baselines=True)] * 200)
+        games_of([widest] * 200)
 
 
 def test_a_model_that_reads_other_features_is_refused():

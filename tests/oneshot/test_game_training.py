@@ -15,6 +15,7 @@ from nextmove.games.scaling import by_stakes
 from nextmove.inference.runtime import Runtime
 from nextmove.oneshot.features import INPUTS, describe
 from nextmove.oneshot.model import OneShotModel
+from nextmove.oneshot.schema import DistributionRequest
 from nextmove_training.oneshot import from_scratch
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
 from nextmove_training.oneshot.calibration import left_out_groups
@@ -53,7 +54,7 @@ def chooser_of(bundle):
 
 def answer(bundle, shape):
     request = request_for(random_games(1, shape, seed=5)[0])
-    return OneShotModel(bundle, Runtime("cpu")).predict([request])[0]
+    return OneShotModel(bundle, Runtime("cpu")).predict([DistributionRequest(**request)])[0]
 
 
 def log_loss(bundle, observations):

@@ -12,18 +12,20 @@ from nextmove.repeated.dilemma.rules import rules_of
 from nextmove.repeated.dilemma.state import RECORD
 from nextmove.repeated.matrix.seat import is_dilemma
 from nextmove.repeated.memory.encoding import encode_memory
-from tests.support.play import GAME, games, match, matches
+from nextmove.repeated.requests import Payoffs
+from tests.support.play import GAME, games, match, matches, validated
 
 past = st.lists(matches() | matches().map(lambda each: each | {"game": GAME}), max_size=4)
 
 
-dilemmas = games.filter(lambda game: "payoffs" not in game or is_dilemma(game["payoffs"]))
+dilemmas = games.filter(
+    lambda game: "payoffs" not in game or is_dilemma(Payoffs(**game["payoffs"]))
+)
 
 
 def features(request):
-    return move_inputs(pack_requests([request], conditions_of(rules_of(request.get("game", {})))))[
-        0
-    ]
+    [checked] = validated(request)
+    return move_inputs(pack_requests([checked], conditions_of(rules_of(checked.game))))[0]
 
 
 @given(older=past, newer=past, history=matches(), game=dilemmas)

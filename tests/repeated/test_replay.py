@@ -9,7 +9,7 @@ from nextmove.evaluation.moves.replay import features_of, predict_decisions, pro
 from nextmove.inference.runtime import Runtime
 from nextmove.repeated.dilemma.features import FEATURES
 from nextmove.repeated.dilemma.model import DilemmaModel
-from tests.support.play import GAME, contrarians, log_of, match, matches
+from tests.support.play import GAME, contrarians, log_of, match, matches, validated
 
 careers = st.lists(matches(fewest=1), min_size=1, max_size=3)
 
@@ -33,7 +33,7 @@ def test_a_log_gives_the_predictions_of_the_requests_that_it_implies(model, care
         for number, played in enumerate(career)
         for index in range(len(played["player"]))
     ]
-    served, scored = model.predict(requests), predict_decisions(log, model)
+    served, scored = model.predict(validated(*requests)), predict_decisions(log, model)
     expected = [answer["p_cooperate"] for answer in served]
     assert scored["p_cooperate"].to_list() == pytest.approx(expected, abs=1e-5)
 
@@ -78,8 +78,8 @@ def test_the_balance_follows_from_the_moves_and_the_mode():
 
 
 def test_hindsight_is_the_prediction_that_was_made_a_round_ago(model):
-    (then,) = model.predict([{"history": match("CC", "CD"), "game": GAME}])
-    (result,) = model.hindsight([{"history": match("CCD", "CDD"), "game": GAME}])
+    (then,) = model.predict(validated({"history": match("CC", "CD"), "game": GAME}))
+    (result,) = model.hindsight(validated({"history": match("CCD", "CDD"), "game": GAME}))
     baseline = model.classifiers_for(None).entry.memory_one[2]
     assert result == (then["p_cooperate"], baseline, False)
 
@@ -96,6 +96,6 @@ def test_hindsight_is_the_prediction_that_was_made_a_round_ago(model):
     ],
 )
 def test_hindsight_skips_what_would_not_be_a_fair_test(model, request_):
-    skipped, kept = model.hindsight([request_, {"history": match("C", "C")}])
+    skipped, kept = model.hindsight(validated(request_, {"history": match("C", "C")}))
     assert skipped is None
     assert kept.cooperated

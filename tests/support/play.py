@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from hypothesis import strategies as st
 
+from nextmove.endpoints import PREDICT_MOVE
 from nextmove.files.logs.columns import as_decisions
 
 GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "continuation": 0.75}
@@ -69,3 +70,8 @@ def contrarians(players=24, seed=0):
         return match(*("".join(np.where(side, "C", "D")) for side in (moves, seen[1:])))
 
     return log_of({f"person-{n}": [one_match() for _ in range(4)] for n in range(players)})
+
+
+def validated(*requests):
+    """Requests for the next move, as the models take them."""
+    return [PREDICT_MOVE.single.from_python(request) for request in requests]

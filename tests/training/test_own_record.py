@@ -4,7 +4,7 @@ import torch
 from nextmove.repeated.dilemma.features import NETWORK_WIDTH
 from nextmove.repeated.dilemma.replay import move_inputs
 from nextmove_training.dilemma.own_record import OwnRecord
-from tests.support.play import match
+from tests.support.play import match, validated
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def pull(predictor):
 
     def pull(**request):
         features = torch.from_numpy(
-            move_inputs(predictor.repeated.dilemma.prepare([request])[1])[0]
+            move_inputs(predictor.repeated.dilemma.prepare(validated(request))[1])[0]
         )
         return OwnRecord()(features[:, :NETWORK_WIDTH], torch.zeros(1, 1)).item()
 

@@ -18,7 +18,7 @@ from nextmove_training.dilemma.network import load_network
 from nextmove_training.fitting.bundling import write_bundle
 from nextmove_training.studies.simulation.play import play_sessions
 from nextmove_training.studies.simulation.players import TYPES, Effects
-from tests.support.play import GAME, contrarians, log_of, match
+from tests.support.play import GAME, contrarians, log_of, match, validated
 from tests.support.server import NEXTMOVE
 
 
@@ -39,7 +39,7 @@ def test_training_from_scratch_learns_the_log_and_nothing_of_its_players(from_sc
 
 
 def test_a_model_says_which_inputs_its_log_lacked(from_scratch):
-    (answer,) = DilemmaModel(from_scratch, Runtime("cpu")).predict([{"game": GAME}])
+    (answer,) = DilemmaModel(from_scratch, Runtime("cpu")).predict(validated({"game": GAME}))
     assert {note["field"] for note in answer["notes"]} == {"game.payoffs", "game.continuation"}
 
 

@@ -70,7 +70,7 @@ class OneShotModel:
         if not is_familiar(games[0].shape, size, self.entry):
             for request, answer in zip(requests, answers, strict=True):
                 answer["notes"].append(_unfamiliar(size, request))
-        if asking := [i for i, request in enumerate(requests) if request.get("baselines")]:
+        if asking := [i for i, request in enumerate(requests) if request.baselines]:
             self._add_baselines([answers[i] for i in asking], [games[i] for i in asking])
         return answers
 
@@ -104,7 +104,7 @@ def _response(index: int, labels: list[str] | None, value: float) -> BestRespons
 
 def _unfamiliar(size: SizeClass, request: DistributionRequest) -> Note:
     return outside_training(
-        "nfg" if "nfg" in request else "row_payoffs",
+        "nfg" if request.nfg else "row_payoffs",
         f"the model has seen few games of about this size ({size.observed} roles), so "
         f"{size.shares[-1]:.0%} of the answer comes from the cognitive hierarchy",
     )

@@ -23,7 +23,7 @@ def games_of(requests: Sequence[DistributionRequest]) -> list[MatrixGame]:
             raise error.of_item(len(games)) from None
         rows, cols = games[-1].shape
         cells += rows * cols
-        work += (rows + cols) ** 2 if request.get("baselines") else 0
+        work += (rows + cols) ** 2 if request.baselines else 0
         if cells > limits.BATCH_CELLS:
             raise _too_large(f"have more than the limit of {limits.BATCH_CELLS:,} cells", games)
         if work > _BASELINE_WORK:

@@ -2,17 +2,18 @@
 
 from typing import Annotated, NotRequired, TypedDict
 
+from msgspec import Meta
 from pydantic import Field
 
 from nextmove.games.schema import MatrixFields
-from nextmove.schema import Answer, Probability, Request, exact
+from nextmove.schema import Answer, Id, Probability
 
 
-@exact
-class DistributionRequest(MatrixFields, Request, total=False):
+class DistributionRequest(MatrixFields, frozen=True):
     """A two-player game: both payoff matrices, or `nfg`, or `name`."""
 
-    baselines: Annotated[bool, Field(description="Adds the textbook models' predictions.")]
+    id: Id | None = None
+    baselines: Annotated[bool, Meta(description="Adds the textbook models' predictions.")] = False
 
 
 class Play(TypedDict):

@@ -1,36 +1,48 @@
 """The checks that a match must pass in any game."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
+
+from msgspec import structs
 
 from nextmove import limits
 from nextmove.errors import InvalidInputError, TooLargeError
+from nextmove.repeated.requests import (
+    LETTERS,
+    Match,
+    PlayerRequest,
+)
 
 SIDES = ("player", "partner", "player_realized")
 
 
-def rounds_played(match: Mapping[str, Any], field: str, most: int) -> int:
+def sides_of(match: Match) -> dict[str, Sequence[Any]]:
+    """The moves of each of SIDES that the match has."""
+    return {side: moves for side in SIDES if (moves := getattr(match, side)) is not None}
+
+
+def rounds_played(match: Match, field: str, most: int) -> int:
     """The number of moves that each side has. `most` is what is left of the request's limit."""
-    sides = [side for side in SIDES if side in match]
-    played = len(match[sides[0]]) if sides else 0
+    sides = sides_of(match)
+    played = len(next(iter(sides.values()), ()))
     if played > most:
         raise too_many_rounds(field)
-    for side in sides:
-        if len(match[side]) != played:
-            message = f"has {len(match[side])} moves, but the other side has {played}"
-            remedy = (
-                "write ? for a missing one"
-                if isinstance(match[side], str)
-                else "write null for a missing one"
-            )
+    for side, moves in sides.items():
+        if isinstance(moves, str) and (rest := moves.lstrip(LETTERS)):
+            found = f"has {rest[0]!r} at position {len(moves) - len(rest) + 1}"
+            message = f"{found}, and may hold only C, D, X, ?: other moves go in a list"
+            raise InvalidInputError(message, f"{field}.{side}")
+        if len(moves) != played:
+            message = f"has {len(moves)} moves, but the other side has {played}"
+            remedy = f"write {'?' if isinstance(moves, str) else 'null'} for a missing one"
             raise InvalidInputError(f"{message}; {remedy}", f"{field}.{side}")
     return played
 
 
-def automated_flags(match: Mapping[str, Any], field: str, played: int) -> bytes:
+def automated_flags(match: Match, field: str, played: int) -> bytes:
     """1 for each round in which a time-out or a stand-in moved, and 0 for the others."""
     flags = bytearray(played)
-    for number in match.get("automated", ()):
+    for number in match.automated or ():
         if number > played:
             message = f"names round {number}, but the match has {played}"
             raise InvalidInputError(message, f"{field}.automated")
@@ -38,15 +50,13 @@ def automated_flags(match: Mapping[str, Any], field: str, played: int) -> bytes:
     return bytes(flags)
 
 
-def in_character[RequestT: Mapping[str, Any]](request: RequestT) -> RequestT:
+def in_character[RequestT: PlayerRequest](request: RequestT) -> RequestT:
     """A stand-in owns its moves. Rounds past the match stay listed, to be refused as usual."""
-    history = request.get("history", {})
-    if not request.get("stand_in") or "automated" not in history:
+    history = request.history
+    if not request.stand_in or not history.automated:
         return request
-    played = len(history.get("player", ""))
-    unplayed = [number for number in history["automated"] if number > played]
-    owned: Any = {**request, "history": history | {"automated": unplayed}}
-    return owned
+    unplayed = [number for number in history.automated if number > len(history.player or "")]
+    return structs.replace(request, history=structs.replace(history, automated=unplayed))
 
 
 def too_many_rounds(field: str) -> TooLargeError:
@@ -61,10 +71,10 @@ def match_is_over() -> InvalidInputError:
     return InvalidInputError(message, "history")
 
 
-def moves_beside_profile(request: Mapping[str, Any]) -> InvalidInputError | None:
+def moves_beside_profile(request: PlayerRequest) -> InvalidInputError | None:
     """The error, if any, for a request that gives both a `profile` and what it stands for."""
     for field in ("history", "earlier", "memory", "matches_played"):
-        if field in request:
+        if field in request.stated():
             return InvalidInputError(f"stands for the player's moves: drop `{field}`", "profile")
     return None
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import structs
+
 from nextmove.bundles.bundle import Bundle
 from nextmove.inference.runtime import Runtime
 from nextmove.repeated.dilemma.hindsight import Hindsight
@@ -11,8 +13,13 @@ from nextmove.repeated.dilemma.reasons import reasons_for
 from nextmove.repeated.matrix.classifiers import MatrixClassifiers
 from nextmove.repeated.matrix.hindsight import MatrixHindsight, matrix_hindsight
 from nextmove.repeated.matrix.model import MatrixModel
+from nextmove.repeated.requests import (
+    ClusterRequest,
+    MoveRequest,
+    PlayerRequest,
+)
 from nextmove.repeated.routing.router import Router
-from nextmove.repeated.schema import ClusterAnswer, ClusterRequest, MoveAnswer, MoveRequest
+from nextmove.repeated.schema import ClusterAnswer, MoveAnswer
 
 
 class RepeatedModel:
@@ -42,14 +49,11 @@ class RepeatedModel:
         )
 
     def hindsight(
-        self, requests: Sequence[MoveRequest]
+        self, requests: Sequence[PlayerRequest]
     ) -> list[Hindsight | MatrixHindsight | None]:
         """The prediction of each history's latest move from what came before it, if one is fair."""
         found = self.router.answer(
-            [
-                {name: value for name, value in each.items() if name != "stand_in"}
-                for each in requests
-            ],
+            [structs.replace(each, stand_in=False) if each.stand_in else each for each in requests],
             lambda asked: _as_answers(self.dilemma.hindsight(asked)),
             lambda asked: _as_answers(matrix_hindsight(self.matrix_model, asked)),
         )
@@ -64,7 +68,7 @@ class RepeatedModel:
     def with_dilemma_reasons(self, requests: Sequence[Any], answers: list[Any]) -> list[Any]:
         """`answers`, with `reasons` for each request that asks for them."""
         for request, answer in zip(requests, answers, strict=True):
-            if request.get("explain"):
+            if request.explain:
                 answer["reasons"] = reasons_for(self.dilemma, request)
         return answers
 

@@ -103,8 +103,6 @@ def _describe(problem: _Problem) -> str:
             return f"has more than the limit of {details['ctx']['max_length']:,} entries"
         case "too_short":
             return f"should have at least {details['ctx']['min_length']} entry"
-        case "string_pattern_mismatch":
-            return _stray_character(details["input"], details["ctx"]["pattern"])
         case _ if details["input"] is None:
             return "should not be null"
         case _:
@@ -115,12 +113,3 @@ def _unknown_field(name: str, allowed: list[str]) -> str:
     if likely := likeliest(name, allowed):
         return f"is not a known field; did you mean {likely!r}?"
     return f"is not a known field; the fields here are {', '.join(allowed)}"
-
-
-def _stray_character(text: str, pattern: str) -> str:
-    """For a pattern of the form ^[...]*$."""
-    allowed = pattern.removeprefix("^[").removesuffix("]*$")
-    position = len(text) - len(text.lstrip(allowed))
-    letters = ", ".join(dict.fromkeys(allowed.upper()))
-    found = f"has {text[position]!r} at position {position + 1}"
-    return f"{found}, and may hold only {letters}: other moves go in a list"

@@ -6,11 +6,13 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+import msgspec
 import pydantic_core
 from pydantic import TypeAdapter, ValidationError
 
 from nextmove.errors import InvalidInputError, TooLargeError
 from nextmove.validation.messages import JsonSchema, explain
+from nextmove.validation.mirror import mirrored
 
 JSON_TOKENS = 5_000_000
 """The most commas, colons and opening brackets in one body. Parsing costs memory for each, so
@@ -24,41 +26,57 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _NOT_TOKENS = bytes(set(range(256)) - set(b",:[{"))
 
 
-class Validator:
-    def __init__(self, schema: Any) -> None:
-        self.adapter: TypeAdapter[Any] = TypeAdapter(schema)
-        # Called directly: the adapter's own methods cost as much as a small request's validation.
-        self._validate_json = self.adapter.validator.validate_json
-        self._validate_python = self.adapter.validator.validate_python
+class Validator[StructT: msgspec.Struct]:
+    """msgspec takes every sound request. Whatever it refuses, pydantic tidies or explains."""
+
+    def __init__(self, schema: type[StructT]) -> None:
+        self._schema = schema
+        self._decode = msgspec.json.Decoder(schema).decode
+
+    @cached_property
+    def adapter(self) -> TypeAdapter[Any]:
+        return TypeAdapter(mirrored(self._schema))
 
     @cached_property
     def json_schema(self) -> JsonSchema:
         return self.adapter.json_schema()
 
-    def from_json(self, body: bytes) -> Any:
+    def from_json(self, body: bytes) -> StructT:
         """The validated request. Raises one error, which names the field at fault."""
-        body = body.removeprefix(_BYTE_ORDER_MARK)
-        if len(body) > 4 * _MOST_ERRORS:
-            _refuse_what_would_explode(body)
+        if len(body) > JSON_TOKENS:
+            _refuse_too_many_values(body)
         try:
-            return self._validate_json(body)
+            return self._decode(body)
+        except msgspec.DecodeError, UnicodeDecodeError:
+            return self._from_untidy_json(body.removeprefix(_BYTE_ORDER_MARK))
+
+    def from_python(self, request: object) -> StructT:
+        """Takes tuples, mappings and NumPy's arrays and numbers as the JSON that they stand for."""
+        try:
+            return msgspec.convert(request, self._schema)
+        except msgspec.ValidationError:
+            return self._from_untidy_python(request)
+
+    def _from_untidy_json(self, body: bytes) -> StructT:
+        _refuse_wide_objects(body)
+        try:
+            return msgspec.convert(self.adapter.validate_json(body), self._schema)
         except ValidationError as error:
             found = error.errors(include_url=False)
         # To JSON Schema 7.0 is an integer, and to us a null field is an absent one.
         # A field of several types has an error for each.
         if any(each["type"] == "int_type" or each["input"] is None for each in found[:3]):
-            return self.from_python(pydantic_core.from_json(body))
+            return self._from_untidy_python(pydantic_core.from_json(body))
         raise explain(found, self.json_schema)
 
-    def from_python(self, request: object) -> Any:
-        """Takes tuples, mappings and NumPy's arrays and numbers as the JSON that they stand for."""
+    def _from_untidy_python(self, request: object) -> StructT:
         try:
-            return self._validate_python(request)
+            self.adapter.validate_python(request)
         except ValidationError as error:
             unknown = {e["loc"][-1] for e in error.errors()[:20] if e["type"] == "extra_forbidden"}
             request = _plain(request, unknown)
         try:
-            return self._validate_python(request)
+            return msgspec.convert(self.adapter.validate_python(request), self._schema)
         except ValidationError as error:
             raise explain(error.errors(include_url=False), self.json_schema) from None
 
@@ -80,14 +98,16 @@ def _plain(value: Any, unknown: set[str | int]) -> Any:
     return value
 
 
-def _refuse_what_would_explode(body: bytes) -> None:
-    tokens = body.translate(None, _NOT_TOKENS)
-    if len(tokens) > JSON_TOKENS:
+def _refuse_too_many_values(body: bytes) -> None:
+    if len(body.translate(None, _NOT_TOKENS)) > JSON_TOKENS:
         raise TooLargeError(
             f"the body has more than the limit of {JSON_TOKENS:,} JSON names and values: "
             "send fewer items, or moves as strings"
         )
-    if tokens.count(b":") > _MOST_ERRORS:
+
+
+def _refuse_wide_objects(body: bytes) -> None:
+    if body.count(b":") > _MOST_ERRORS:
         widths: list[int] = []
         with suppress(ValueError, RecursionError):  # Pydantic says why it is not JSON.
             json.loads(body, object_pairs_hook=lambda fields: widths.append(len(fields)))

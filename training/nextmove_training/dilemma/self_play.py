@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import convert
 
 from nextmove.bundles.manifest import DEFAULT_MODE
 from nextmove.files.logs.columns import as_decisions
 from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove.repeated.requests import MoveRequest
 
 Ranges = dict[str, tuple[float, float]]
 
@@ -76,7 +78,8 @@ def play_itself(model: DilemmaModel, mode: str, rng: np.random.Generator) -> pl.
     sessions = [_Session(number, ranges, mode, rng) for number in range(_SESSIONS)]
     for played in range(_MOST_ROUNDS):
         if playing := [session for session in sessions if played < session.rounds]:
-            answers = model.predict([each for session in playing for each in session.requests()])
+            requests = [each for session in playing for each in session.requests()]
+            answers = model.predict(convert(requests, list[MoveRequest]))
             chances = np.reshape([answer["p_cooperate"] for answer in answers], (-1, _SEATS))
             for session, p_cooperate in zip(playing, chances, strict=True):
                 session.play(p_cooperate)

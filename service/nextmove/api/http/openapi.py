@@ -1,13 +1,12 @@
 """The OpenAPI document, from the schemas that validate. BentoML's own loses their unions."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from pydantic import TypeAdapter
 
 from nextmove import limits
 from nextmove.api.http.replies import ErrorAnswer
 from nextmove.api.http.routes import ROUTES, Route
-from nextmove.endpoints import batch_of
 
 Json = dict[str, Any]
 
@@ -57,7 +56,7 @@ def openapi_document(needs_key: bool) -> Json:
 def _schemas() -> tuple[dict[str, Json], Json]:
     adapters: dict[str, TypeAdapter[Any]] = {"error": TypeAdapter(ErrorAnswer)}
     for route in ROUTES.values():
-        answer = batch_of(route.endpoint.answer) if route.is_batch else route.endpoint.answer
+        answer = _answers(route.endpoint.answer) if route.is_batch else route.endpoint.answer
         adapters[f"{route.name} request"] = route.validator.adapter
         adapters[f"{route.name} answer"] = TypeAdapter(answer)
     references, shared = TypeAdapter.json_schemas(
@@ -67,6 +66,10 @@ def _schemas() -> tuple[dict[str, Json], Json]:
     for schema in shared["$defs"].values():
         _allow_null(schema)
     return {key: reference for (key, _), reference in references.items()}, shared["$defs"]
+
+
+def _answers(answer: type) -> Any:
+    return TypedDict(f"{answer.__name__}Batch", {"items": list[answer]})  # type: ignore[operator, valid-type]
 
 
 def _allow_null(schema: Json) -> None:

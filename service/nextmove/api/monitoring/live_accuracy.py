@@ -12,7 +12,6 @@ from nextmove.evaluation.metrics import calibration_totals, log_losses, surprise
 from nextmove.repeated.dilemma.hindsight import Hindsight
 from nextmove.repeated.matrix.hindsight import GAME_KINDS, MatrixHindsight
 from nextmove.repeated.model import RepeatedModel
-from nextmove.repeated.planning.sides import as_player
 
 _DILEMMA = "dilemma"
 _PREDICTORS = ("model", "baseline", "uniform")
@@ -35,13 +34,13 @@ class LiveAccuracy:
     def offer(self, requests: Sequence[Any]) -> None:
         """Keep those that can be scored, a bot's included, while the sample has room."""
         if room := self._sample_size - len(self._sample):
-            usable = (r for r in requests if "history" in r and r.get("monitor", True))
+            usable = (r for r in requests if r.history.player and r.monitor)
             self._sample += islice(usable, room)
 
     def flush(self) -> None:
         """Score the sample, and start a new one."""
         sample, self._sample = self._sample, []
-        found = self._model.hindsight(list(map(as_player, sample))) if sample else []
+        found = self._model.hindsight(sample) if sample else []
         if dilemmas := [move for move in found if isinstance(move, Hindsight)]:
             self._count_dilemmas(*np.array(dilemmas).T)
         others = [move for move in found if isinstance(move, MatrixHindsight)]

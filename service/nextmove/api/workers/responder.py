@@ -52,7 +52,7 @@ class Responder:
         try:
             request = route.validator.from_json(body)
             if route.is_batch:
-                return self.answer_batch(route, request["items"])
+                return self.answer_batch(route, request.items)
         except Exception as error:
             return refusal(error)
         return self.answer_each(route, [request])[0]

@@ -86,8 +86,8 @@ class Worker:
                 if route.endpoint.work(request) <= LIGHT_WORK:
                     self._gatherers[route].add(request, deliver)
                     return None
-            elif sum(map(route.endpoint.work, request["items"])) <= LIGHT_WORK:
-                deliver(self._responder.answer_batch(route, request["items"]))
+            elif sum(map(route.endpoint.work, request.items)) <= LIGHT_WORK:
+                deliver(self._responder.answer_batch(route, request.items))
                 return None
         return self._bulk.add(route.path, parts, deliver)
 

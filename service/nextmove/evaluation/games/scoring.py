@@ -15,6 +15,7 @@ from nextmove.files.tables.writing import check_format, write_table, write_text
 from nextmove.games.requests import fields_of
 from nextmove.inference.runtime import Runtime
 from nextmove.oneshot.model import OneShotModel
+from nextmove.oneshot.schema import DistributionRequest
 
 
 def score_games(path: Path, out: Path, bundle: Bundle) -> int:
@@ -35,15 +36,17 @@ def score_games(path: Path, out: Path, bundle: Bundle) -> int:
     return len(records)
 
 
-def _batches(records: list[Record]) -> Iterator[list[Any]]:
+def _batches(records: list[Record]) -> Iterator[list[DistributionRequest]]:
     """Requests, in batches that stay within the limits even if all ask for baselines."""
-    batch: list[dict[str, Any]] = []
+    batch: list[DistributionRequest] = []
     work = 0
     for _, game, fields in records:
         if work > limits.BATCH_CELLS:
             yield batch
             batch, work = [], 0
-        batch.append({**fields_of(game), "baselines": fields.get("baselines")})
+        batch.append(
+            DistributionRequest(**fields_of(game), baselines=bool(fields.get("baselines")))
+        )
         work += sum(game.shape) ** 2
     yield batch
 

@@ -43,7 +43,7 @@ def _of_dilemmas(
         by_seat = predicted.partition_by("seat", as_dict=True)
     for (index,), rows in by_seat.items():
         seat = None if index is None else seats[index]
-        if seat is None or seat.cooperation is None or "payoffs" in seat.stated:
+        if seat is None or seat.cooperation is None or seat.rules.payoffs:
             labels, chances = ["C", "D"], dict[str, pl.Expr]()
         else:
             labels = seat.labels[:: 1 - 2 * seat.cooperation[0]]
@@ -59,7 +59,7 @@ def _of_other_games(decisions: pl.DataFrame, model: RepeatedModel) -> Iterator[p
     predicted = decisions[ROW, "matrix"].with_columns(chances=chances, cluster=clusters)
     for (game,), rows in predicted.partition_by("matrix", as_dict=True).items():
         seat, each = seat_of(str(game)), rows["chances"].list
-        names = ["cooperate"] if "payoffs" in seat.stated else seat.labels
+        names = ["cooperate"] if seat.rules.payoffs else seat.labels
         yield rows[ROW, "cluster"].with_columns(
             *(each.get(index).alias(f"p_{name}") for index, name in enumerate(names)),
             predicted_move=pl.Series(seat.labels).gather(each.arg_max()),

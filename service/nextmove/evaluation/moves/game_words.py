@@ -4,9 +4,14 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import convert
+
 from nextmove.games.matrix_game import MatrixGame
 from nextmove.games.named import NAMED_GAMES
 from nextmove.games.requests import game_of
+from nextmove.repeated.requests import (
+    Game,
+)
 
 _MOST_CELLS = 16
 _MOST_LABELS = 5
@@ -31,7 +36,7 @@ def _payoffs(game: Any) -> str:
     if "name" in game:
         return NAMED_GAMES[game["name"]].title
     if "row_payoffs" in game or "nfg" in game:
-        return ", ".join(_matrix(game_of(game)))
+        return ", ".join(_matrix(game_of(convert(game, Game))))
     return "the mode's payoffs" if "mode" in game else "payoffs not stated"
 
 

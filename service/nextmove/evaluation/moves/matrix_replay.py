@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
-import orjson
 import polars as pl
 
 from nextmove.errors import InvalidInputError
@@ -18,6 +18,9 @@ from nextmove.repeated.matrix.packing import on_seat
 from nextmove.repeated.matrix.profile import profile_features, tallies_of_career
 from nextmove.repeated.matrix.replay import PlayedMatch, blank_career, describe_each, fold
 from nextmove.repeated.matrix.seat import Seat, resolve_game
+from nextmove.repeated.requests import (
+    Game,
+)
 
 
 class LoggedMatch(NamedTuple):
@@ -160,7 +163,7 @@ def replay_matches(decisions: pl.DataFrame) -> Iterator[tuple[LoggedMatch, Input
 
 def seat_of(text: str) -> Seat:
     """The game in a cell of the `matrix` column."""
-    seat = resolve_game(orjson.loads(text))
+    seat = resolve_game(msgspec.json.decode(text, type=Game))
     assert seat is not None
     return seat
 

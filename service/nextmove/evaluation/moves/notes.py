@@ -1,12 +1,17 @@
 """The notes that the service would give on a log's rows, each said once."""
 
-from typing import Any
-
 import polars as pl
 
 from nextmove.repeated.dilemma import notes
 from nextmove.repeated.dilemma.model import DilemmaModel
 from nextmove.repeated.dilemma.rules import CONTEXT, rules_of
+from nextmove.repeated.requests import (
+    NO_GAME,
+    Context,
+    Game,
+    Match,
+    Payoffs,
+)
 from nextmove.schema import Note
 
 _GAME = ("continuation", "rounds", "noise", "mode")
@@ -22,9 +27,9 @@ def notes_on(decisions: pl.DataFrame, model: DilemmaModel) -> list[Note]:
         for game in _games(rows):
             found += notes.game_notes(entry, game, rules_of(game))
         for extreme in (rows.select(CONTEXT).min(), rows.select(CONTEXT).max()):
-            found += notes.context_notes(entry, _stated(extreme.row(0, named=True)))
+            found += notes.context_notes(entry, Context(*extreme.row(0)))
         if rows["move_realized"].count():
-            found += notes.match_notes(entry, [{"player_realized": ""}], {})
+            found += notes.match_notes(entry, [Match(player_realized="")], NO_GAME)
         if not entry.predicts_refusals and (rows["move"] == "X").any():
             found.append(notes.UNSEEN_REFUSALS)
     return first_of_each(found)
@@ -35,17 +40,12 @@ def first_of_each(found: list[Note]) -> list[Note]:
     return list({(note["code"], note["field"]): note for note in reversed(found)}.values())[::-1]
 
 
-def _games(rows: pl.DataFrame) -> list[Any]:
+def _games(rows: pl.DataFrame) -> list[Game]:
     stated = [name for name in (*"RSTP", *_GAME) if rows[name].count()]
     changes = pl.any_horizontal(False, *(pl.col(n).ne_missing(pl.col(n).shift()) for n in stated))
     distinct = rows.select(stated).filter(changes).unique(maintain_order=True)
     games = []
     for row in distinct.head(_MOST_GAMES).to_dicts():
-        game = _stated(row)
-        payoffs = {name: game.pop(name) for name in "RSTP" if name in game}
-        games.append(game | {"payoffs": payoffs} if len(payoffs) == len("RSTP") else game)
+        payoffs = [row.pop(name, None) for name in "RSTP"]
+        games.append(Game(payoffs=None if None in payoffs else Payoffs(*payoffs), **row))
     return games
-
-
-def _stated(row: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in row.items() if value is not None}

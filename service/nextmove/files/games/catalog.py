@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.reading import read_records
 from nextmove.files.games.records import parse_json, placed, with_distinct_labels
@@ -11,11 +13,11 @@ from nextmove.files.tables.table import matching
 from nextmove.games.named import NAMED_GAMES
 from nextmove.games.requests import fields_of, game_of
 from nextmove.repeated.matrix.seat import resolve_game
-from nextmove.repeated.schema import Game
+from nextmove.repeated.requests import Game
 from nextmove.validation.choices import not_one_of
 from nextmove.validation.validator import Validator
 
-WELL_KNOWN: dict[str, Game] = {name: {"name": name} for name in NAMED_GAMES}
+WELL_KNOWN: dict[str, Game] = {name: Game(name=name) for name in NAMED_GAMES}
 UNNAMED = ""
 
 _GAME = Validator(Game)
@@ -48,7 +50,7 @@ def _from_json(path: Path) -> dict[str, Game]:
 
 def _from_records(path: Path) -> dict[str, Game]:
     records = read_records(path)
-    games: list[Any] = [fields_of(record.game) for record in records]
+    games = [Game(**fields_of(record.game)) for record in records]
     if len(records) == 1:
         return {UNNAMED: games[0]}
     names = [str(record.fields.get("game") or UNNAMED) for record in records]
@@ -60,9 +62,9 @@ def _from_records(path: Path) -> dict[str, Game]:
 def _checked(content: dict[str, Any], place: str) -> Game:
     with placed(place):
         game = _GAME.from_python(content)
-        if "nfg" in game:
+        if game.nfg is not None:
             matrices = fields_of(with_distinct_labels(game_of(game)))
-            game = {name: each for name, each in game.items() if name != "nfg"} | matrices
+            game = structs.replace(game, nfg=None, **matrices)
         if resolve_game(game) is None:
             raise InvalidInputError("give row_payoffs and col_payoffs, nfg, name or payoffs")
         return game

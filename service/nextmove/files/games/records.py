@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from pydantic import Field
+from msgspec import Meta
 from pydantic_core import from_json
 
 from nextmove.errors import InvalidInputError
@@ -16,22 +16,21 @@ from nextmove.files.tables.table import key, told_apart
 from nextmove.games.matrix_game import MatrixGame
 from nextmove.games.requests import game_of
 from nextmove.oneshot.schema import DistributionRequest
-from nextmove.schema import exact
+from nextmove.schema import Fields
 from nextmove.validation.validator import Validator
 
-_Amounts = list[Annotated[float, Field(ge=0, le=1e15)]]
+_Amounts = list[Annotated[float, Meta(ge=0, le=1e15)]]
 _ROUNDING = 0.03
 
 
-@exact
-class _Observed(TypedDict, total=False):
-    counts: _Amounts
-    frequencies: _Amounts
-    n: Annotated[float, Field(gt=0, le=1e15)]
+class _Observed(Fields, frozen=True):
+    counts: _Amounts | None = None
+    frequencies: _Amounts | None = None
+    n: Annotated[float, Meta(gt=0, le=1e15)] | None = None
 
 
 _REQUEST, _OBSERVED = Validator(DistributionRequest), Validator(_Observed)
-_NAMES = ("source", "game", *DistributionRequest.__annotations__, *_Observed.__annotations__)
+_NAMES = ("source", "game", *DistributionRequest.__struct_fields__, *_Observed.__struct_fields__)
 _KNOWN = {key(name): name for name in _NAMES}
 
 
@@ -92,10 +91,10 @@ def with_distinct_labels(game: MatrixGame) -> MatrixGame:
 
 def _choices(record: Record) -> tuple[np.ndarray, float | None]:
     observed = _OBSERVED.from_python(_part(record.fields, _Observed))
-    field = "counts" if "counts" in observed else "frequencies"
-    if field not in observed:
+    field = "frequencies" if observed.counts is None else "counts"
+    if (stated := getattr(observed, field)) is None:
         raise InvalidInputError("says nothing of what people chose: add counts or frequencies")
-    amounts, rows = np.array(observed[field]), record.game.shape[0]
+    amounts, rows = np.array(stated), record.game.shape[0]
     if len(amounts) != rows:
         message = f"has {len(amounts)} entries for {rows} rows: put the observed role on the rows"
         raise InvalidInputError(message, field)
@@ -108,11 +107,11 @@ def _choices(record: Record) -> tuple[np.ndarray, float | None]:
     if abs(amounts.sum() - 1) > _ROUNDING:
         message = f"add up to {amounts.sum():g}, not 1: give shares, or call them counts"
         raise InvalidInputError(message, field)
-    return amounts, observed.get("n")
+    return amounts, observed.n
 
 
-def _part(fields: dict[str, Any], schema: type) -> dict[str, Any]:
-    return {name: fields[name] for name in schema.__annotations__ if fields.get(name) is not None}
+def _part(fields: dict[str, Any], schema: type[Fields]) -> dict[str, Any]:
+    return {name: fields[name] for name in schema.__struct_fields__ if fields.get(name) is not None}
 
 
 def parse_json(text: str, place: str) -> object:

@@ -41,7 +41,7 @@ def letters_of(seat: Seat) -> tuple[dict[str, str], dict[str, str]]:
 
 def _in_game(source: Source, seat: Seat) -> dict[str, pl.Series]:
     own, other = letters_of(seat)
-    if "payoffs" in seat.stated or (seat.cooperation and _has_usual_words(own | other)):
+    if seat.rules.payoffs or (seat.cooperation and _has_usual_words(own | other)):
         return read_moves(_with_labels_as_letters(source, own))
     names = [name for name in (*OWN, *SEEN) if name in source]
     return {name: _labelled(source, name, own if name in OWN else other) for name in names}

@@ -41,9 +41,7 @@ def _of_named_games(source: Source) -> tuple[pl.DataFrame, list[Seat]]:
     seats, seated = read_seats(source, places)
     flags = {
         "in_matrix": [is_matrix(seat) for seat in seats],
-        "rematched": [
-            is_matrix(seat) and seat.stated.get("matching") == "random" for seat in seats
-        ],
+        "rematched": [is_matrix(seat) and seat.rules.matching == "random" for seat in seats],
     }
     columns = places | read_actions(source, seats, seated) | {"seat": seated}
     columns |= {

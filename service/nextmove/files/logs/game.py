@@ -7,7 +7,7 @@ import polars as pl
 from nextmove.errors import InvalidInputError
 from nextmove.files.logs.source import Source
 from nextmove.files.tables.numbers import is_missing
-from nextmove.repeated.schema import Mode
+from nextmove.repeated.requests import Mode
 
 PAYOFFS = ["R", "S", "T", "P"]
 GAME = [*PAYOFFS, "continuation", "rounds", "noise", "mode"]

@@ -2,27 +2,28 @@
 
 from typing import Any
 
-import orjson
+import msgspec
 import polars as pl
 
 from nextmove.files.logs.actions import letters_of
 from nextmove.files.logs.game import PAYOFFS
 from nextmove.files.logs.source import Source
 from nextmove.repeated.matrix.seat import Seat
+from nextmove.repeated.requests import Payoffs
 
 _ENDINGS = ["rounds", "continuation"]
 
 
 def is_matrix(seat: Seat) -> bool:
     """Whether the seat's rows keep their game's labels, as opposed to C and D."""
-    return "payoffs" not in seat.stated and seat.cooperation is None
+    return not seat.rules.payoffs and seat.cooperation is None
 
 
 def with_stated_rules(source: Source, log: pl.DataFrame, seats: list[Seat]) -> pl.DataFrame:
     """Fill in what each row's game says. The log's own last round or continuation comes first."""
     seated = log["seat"].is_not_null()
     for name in PAYOFFS:
-        values = _of_each_row(log, [_payoffs(seat).get(name) for seat in seats])
+        values = _of_each_row(log, [getattr(_payoffs(seat), name, None) for seat in seats])
         if name in source:
             message = f"{{value}} is not in this row's game: blank it, or pass --column {name}="
             differs = seated & log[name].is_not_null() & log[name].ne_missing(values)
@@ -30,7 +31,7 @@ def with_stated_rules(source: Source, log: pl.DataFrame, seats: list[Seat]) -> p
         log = log.with_columns(pl.when(seated).then(values).otherwise(_own(log, name)).alias(name))
     endless = pl.all_horizontal(_own(log, name).is_null() for name in _ENDINGS)
     rules = {
-        name: _of_each_row(log, [s.stated.get(name) for s in seats])
+        name: _of_each_row(log, [getattr(s.rules, name) for s in seats])
         for name in [*_ENDINGS, "noise"]
     }
     return log.with_columns(
@@ -67,14 +68,18 @@ def _check_partners(source: Source, log: pl.DataFrame, seats: dict[int, Seat]) -
 
 
 def _as_json(seat: Seat, rounds: float | None, continuation: float | None) -> str:
-    game = {name: each for name, each in seat.stated.items() if name not in _ENDINGS}
-    endings = {"rounds": rounds and int(rounds), "continuation": continuation}
-    game |= {name: each for name, each in endings.items() if each is not None}
-    return orjson.dumps({"role": "row", "matching": "fixed"} | game).decode()
+    game = msgspec.structs.replace(
+        seat.rules,
+        rounds=int(rounds) if rounds else None,
+        continuation=continuation,
+        role=seat.rules.role or "row",
+        matching=seat.rules.matching or "fixed",
+    )
+    return msgspec.json.encode(game).decode()
 
 
-def _payoffs(seat: Seat) -> Any:
-    return seat.dilemma_payoffs if seat.cooperation else seat.stated.get("payoffs", {})
+def _payoffs(seat: Seat) -> Payoffs | None:
+    return seat.dilemma_payoffs if seat.cooperation else seat.rules.payoffs
 
 
 def _of_each_row(log: pl.DataFrame, values: list[Any]) -> pl.Series:

@@ -1,8 +1,7 @@
 """Which game each row of a log is of, and on which side of it the player sits."""
 
-from typing import Any
-
 import polars as pl
+from msgspec import structs
 
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.catalog import UNNAMED, WELL_KNOWN, read_catalog
@@ -12,7 +11,7 @@ from nextmove.files.logs.source import Source
 from nextmove.files.tables.numbers import is_missing
 from nextmove.files.tables.table import matching
 from nextmove.repeated.matrix.seat import Seat, resolve_game
-from nextmove.repeated.schema import Game
+from nextmove.repeated.requests import Game
 from nextmove.validation.choices import not_one_of
 
 
@@ -75,10 +74,10 @@ def _one_for_each_match(source: Source, rows: pl.DataFrame, names: list[str]) ->
 
 
 def _seat(source: Source, game: Game, role: str | None, matching: str | None) -> Seat:
-    stated: Any = game | {k: v for k, v in {"role": role, "matching": matching}.items() if v}
+    stated = structs.replace(game, role=role or game.role, matching=matching or game.matching)
     seat = resolve_game(stated)
     assert seat is not None
-    if "role" not in stated and not _is_symmetric(seat):
+    if not stated.role and not _is_symmetric(seat):
         raise InvalidInputError(
             f"{source.table.source}: the two sides of the game differ, so say which one each "
             "player has: --column role=NAME (in oTree, often player.id_in_group), or --role row "

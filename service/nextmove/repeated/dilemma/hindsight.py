@@ -1,10 +1,14 @@
 """Taking the latest move off a request, so that the model can be tested on it."""
 
 from collections.abc import Container
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from nextmove.repeated.matches import SIDES
-from nextmove.repeated.schema import MoveRequest
+from msgspec import structs
+
+from nextmove.repeated.matches import sides_of
+from nextmove.repeated.requests import (
+    PlayerRequest,
+)
 
 
 class Hindsight(NamedTuple):
@@ -16,20 +20,21 @@ class Hindsight(NamedTuple):
     cooperated: bool
 
 
-def roll_back(request: MoveRequest, inputs: Container[str]) -> tuple[MoveRequest, bool] | None:
+def roll_back(request: PlayerRequest, inputs: Container[str]) -> tuple[PlayerRequest, bool] | None:
     """The request as it stood a round ago, and whether the player then cooperated.
 
     None if the player did not choose that move, or if the model reads a part of `context`: that
     already reflects the move, and what it was before is not known.
     """
-    history: Any = request.get("history", {})
-    moves = history.get("player")
-    automated = history.get("automated", [])
-    if not moves or moves[-1] not in tuple("CDcd") or len(moves) in automated:
+    history, moves = request.history, request.history.player
+    if not moves or moves[-1] not in tuple("CDcd") or len(moves) in (history.automated or ()):
         return None
-    if not request.get("monitor", True):
+    if not request.monitor:
         return None
-    if any(f"context.{name}" in inputs for name in request.get("context", ())):
+    if request.context and any(f"context.{name}" in inputs for name in request.context.stated()):
         return None
-    before = history | {side: history[side][:-1] for side in SIDES if side in history}
-    return request | {"history": before}, moves[-1] in "Cc"
+    before = {side: played[:-1] for side, played in sides_of(history).items()}
+    return structs.replace(request, history=structs.replace(history, **before)), moves[-1] in (
+        "C",
+        "c",
+    )

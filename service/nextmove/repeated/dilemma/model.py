@@ -1,8 +1,7 @@
 """Next moves and clusters, from validated requests to answers."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -16,27 +15,25 @@ from nextmove.repeated.dilemma.classifiers import Classifiers
 from nextmove.repeated.dilemma.features import profile_features
 from nextmove.repeated.dilemma.hindsight import Hindsight, roll_back
 from nextmove.repeated.dilemma.packing import PackedRequests, conditions_of, pack_requests
-from nextmove.repeated.dilemma.profile import profile_of, tallies_of
+from nextmove.repeated.dilemma.profile import profiles_of, tallies_of
 from nextmove.repeated.dilemma.replay import move_inputs, player_states
 from nextmove.repeated.dilemma.rules import DilemmaRules, rules_of
 from nextmove.repeated.dilemma.state import memory_one_situations
 from nextmove.repeated.dilemma.strategies import EXPLANATIONS, departures_from_profile, posteriors
 from nextmove.repeated.matches import in_character, moves_beside_profile
 from nextmove.repeated.memory.encoding import encode_memory
+from nextmove.repeated.requests import (
+    ClusterRequest,
+    Game,
+    PlayerRequest,
+)
 from nextmove.repeated.schema import (
     ClusterAnswer,
-    ClusterRequest,
     Membership,
     MoveAnswer,
-    MoveRequest,
-    PlayerRequest,
     Profile,
 )
 from nextmove.schema import Note
-
-_NO_GAME: dict[str, Any] = {}
-_NO_FIELDS: frozenset[str] = frozenset()
-_payoffs, _notes = itemgetter(*"RSTP"), attrgetter("notes")
 
 
 class PreparedGame(NamedTuple):
@@ -69,38 +66,27 @@ class DilemmaModel:
         games, conditions = [], []
         try:
             for request in requests:
-                game: Any = request.get("game", _NO_GAME)
-                prepared = self._prepared_game(
-                    _payoffs(game["payoffs"]) if "payoffs" in game else None,
-                    game.get("continuation"),
-                    game.get("rounds"),
-                    game.get("noise"),
-                    game.get("mode"),
-                )
-                if "context" in request:
-                    conditions.append(conditions_of(prepared.rules, request["context"]))
-                else:
+                prepared = self._prepared_game(request.game)
+                if request.context is None:
                     conditions.append(prepared.conditions)
+                else:
+                    conditions.append(conditions_of(prepared.rules, request.context))
                 games.append(prepared)
         except InvalidInputError as error:
             raise error.of_item(len(games)) from None
         return games, pack_requests(requests, b"".join(conditions))
 
-    def predict(self, requests: Sequence[MoveRequest]) -> list[MoveAnswer]:
+    def predict(self, requests: Sequence[PlayerRequest]) -> list[MoveAnswer]:
         """The answers of /predict-move."""
-        fields = _NO_FIELDS.union(*requests)  # so that no loop looks for what no request has
-        if "stand_in" in fields:
-            requests = [in_character(request) for request in requests]
+        requests = [in_character(each) if each.stand_in else each for each in requests]
         games, packed = self.prepare(requests)
         features, draws, refusals = move_inputs(packed)
-        answers = self.by_mode(self._moves, requests, games, fields, features)
-        if packed.numbers or "context" in fields or any(map(_notes, games)):
-            for answer, request, prepared in zip(answers, requests, games, strict=True):
+        answers = self.by_mode(self._moves, requests, games, features)
+        for answer, request, prepared, draw in zip(answers, requests, games, draws.tolist()):  # noqa: B905
+            if prepared.notes or request.context or packed.numbers:
                 answer["notes"] = self.notes_on(request, prepared, packed)
-        if "seed" in fields:
-            for answer, request, draw in zip(answers, requests, draws.tolist(), strict=True):
-                if "seed" in request:
-                    answer["sampled_move"] = "C" if draw < answer["p_cooperate"] else "D"
+            if request.seed is not None:
+                answer["sampled_move"] = "C" if draw < answer["p_cooperate"] else "D"
         for index in refusals:
             if "p_refuse" not in answers[index]:
                 answers[index]["notes"].append(notes.UNSEEN_REFUSALS.copy())
@@ -111,11 +97,11 @@ class DilemmaModel:
     ) -> list[Note]:
         """What the model can't use in `request`, or has not been trained on."""
         found = [note.copy() for note in prepared.notes]
-        if "context" in request:
-            found += notes.context_notes(prepared.classifiers.entry, request["context"])
+        if request.context:
+            found += notes.context_notes(prepared.classifiers.entry, request.context)
         if packed.numbers:  # some match has more than two strings of moves
-            matches: Any = [*request.get("earlier", ()), request.get("history", {})]
-            found += notes.match_notes(prepared.classifiers.entry, matches, request.get("game", {}))
+            matches = [*(request.earlier or ()), request.history]
+            found += notes.match_notes(prepared.classifiers.entry, matches, request.game)
         return found
 
     def assign(self, requests: Sequence[ClusterRequest]) -> list[ClusterAnswer]:
@@ -125,32 +111,32 @@ class DilemmaModel:
         tallies = records["profile"][:, 0].copy()
         departures = records["departures"][:, 0, 0].copy()
         for index, request in enumerate(requests):
-            if "profile" in request:
+            if request.profile:
                 tallies[index] = _stated_tallies(request, index)
                 departures[index] = departures_from_profile(tallies[index])
-        fields = _NO_FIELDS.union(*requests)
-        clusters = self.by_mode(_clusters, requests, games, fields, profile_features(tallies))
+        clusters = self.by_mode(_clusters, requests, games, profile_features(tallies))
         strategies = posteriors(departures, tallies).tolist()
-        profiles = tallies.tolist()
-        before_history = records[:, 1]
+        memories = _memories(records)
         return [
             {
-                "cluster": clusters[index],
-                "profile": request.get("profile") or profile_of(profiles[index]),
-                "strategies": dict(zip(EXPLANATIONS, strategies[index], strict=True)),
-                "memory": encode_memory(before_history[index : index + 1].tobytes()),
+                "cluster": cluster,
+                "profile": request.profile or profile,
+                "strategies": dict(zip(EXPLANATIONS, chances)),  # noqa: B905
+                "memory": memory,
                 "model": self.version,
                 "notes": notes.assignment_notes(request),
             }
-            for index, request in enumerate(requests)
+            for request, cluster, profile, chances, memory in zip(
+                requests, clusters, profiles_of(tallies), strategies, memories, strict=True
+            )
         ]
 
     def remember(self, request: PlayerRequest) -> str:
         """The `memory` that /assign-cluster would give."""
         records, _ = player_states(self.prepare([request])[1])
-        return encode_memory(records[:1, 1].tobytes())
+        return _memories(records)[0]
 
-    def hindsight(self, requests: Sequence[MoveRequest]) -> list[Hindsight | None]:
+    def hindsight(self, requests: Sequence[PlayerRequest]) -> list[Hindsight | None]:
         """The prediction of each history's latest move from what came before it, if one is fair."""
         games, _ = self.prepare(requests)
         rolled = [
@@ -175,14 +161,10 @@ class DilemmaModel:
         answer: Callable[..., list[AnswerT]],
         requests: Sequence[PlayerRequest],
         games: list[PreparedGame],
-        fields: Container[str],
         *arrays: np.ndarray,
     ) -> list[AnswerT]:
-        """Call `answer(classifiers, forced clusters, *arrays)` on each mode's rows, in order.
-
-        `fields` are those that any of the requests has.
-        """
-        if len(self.modes) == 1 and "cluster" not in fields:
+        """Call `answer(classifiers, forced clusters, *arrays)` on each mode's rows, in order."""
+        if len(self.modes) == 1 and not [each for each in requests if each.cluster is not None]:
             return answer(games[0].classifiers, {}, *arrays)
         answers: list[Any] = [None] * len(requests)
         for classifiers in self.modes.values():
@@ -213,14 +195,15 @@ class DilemmaModel:
                 answer["p_refuse"] = p
         return answers
 
-    def _prepare_game(self, payoffs: tuple[float, ...] | None, *others: Any) -> PreparedGame:
-        stated = zip(("continuation", "rounds", "noise", "mode"), others, strict=True)
-        game: Any = {name: value for name, value in stated if value is not None}
-        if payoffs:
-            game["payoffs"] = dict(zip("RSTP", payoffs, strict=True))
-        rules, classifiers = rules_of(game), self.classifiers_for(game.get("mode"))
+    def _prepare_game(self, game: Game) -> PreparedGame:
+        rules, classifiers = rules_of(game), self.classifiers_for(game.mode)
         found = tuple(notes.game_notes(classifiers.entry, game, rules))
         return PreparedGame(rules, conditions_of(rules), classifiers, found)
+
+
+def _memories(records: np.ndarray) -> list[str]:
+    """The `memory` of each player in `player_states`, which leaves out the match in progress."""
+    return list(map(encode_memory, records.view(f"V{records.itemsize}")[:, 1].tolist()))
 
 
 def _forced(
@@ -228,9 +211,9 @@ def _forced(
 ) -> dict[int, int]:
     forced = {}
     for position, row in enumerate(rows):
-        if "cluster" in requests[row]:
+        if (name := requests[row].cluster) is not None:
             try:
-                forced[position] = classifiers.index_of(requests[row]["cluster"])
+                forced[position] = classifiers.index_of(name)
             except InvalidInputError as error:
                 raise error.of_item(row) from None
     return forced
@@ -243,4 +226,4 @@ def _clusters(classifiers: Classifiers, forced: dict[int, int], features: Any) -
 def _stated_tallies(request: ClusterRequest, index: int) -> list[list[float]]:
     if error := moves_beside_profile(request):
         raise error.of_item(index)
-    return tallies_of(cast(Profile, request["profile"]))
+    return tallies_of(cast(Profile, request.profile))

@@ -1,12 +1,17 @@
 """Notes on the inputs that a model can't use, and on games far from its training data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import isnan
-from typing import Any
 
 from nextmove.bundles.manifest import RepeatedEntry
 from nextmove.repeated.dilemma.rules import DilemmaRules
-from nextmove.repeated.schema import ClusterRequest, EarlierMatch, Game
+from nextmove.repeated.requests import (
+    NO_GAME,
+    ClusterRequest,
+    Context,
+    Game,
+    Match,
+)
 from nextmove.schema import Note, outside_training, unused_input
 
 INPUT_FEATURES = {
@@ -41,11 +46,11 @@ def measures(rules: DilemmaRules) -> dict[str, float]:
 
 def game_notes(entry: RepeatedEntry, game: Game, rules: DilemmaRules) -> Iterator[Note]:
     """On the parts of `game` that the model can't use, or that lie outside its training data."""
-    for name in game:
-        if name != "mode" and f"game.{name}" not in entry.inputs:
+    for name in ("continuation", "rounds", "noise", "payoffs"):
+        if getattr(game, name) is not None and f"game.{name}" not in entry.inputs:
             yield unused_input(f"game.{name}", _NOT_LEARNED)
     reads_balance = "context.accumulated_payoff" in entry.inputs
-    if "mode" in game and "payoffs" in game and not reads_balance:
+    if game.mode and game.payoffs and not reads_balance:
         yield unused_input("game.mode", "`payoffs` replace the mode's, and no model reads the rest")
     if not isnan(rules.R) and not rules.T > rules.R > rules.P >= rules.S:
         yield outside_training("game.payoffs", "these are not a prisoner's dilemma's payoffs")
@@ -56,23 +61,25 @@ def game_notes(entry: RepeatedEntry, game: Game, rules: DilemmaRules) -> Iterato
             yield from _range_note(entry, field, name, value)
 
 
-def context_notes(entry: RepeatedEntry, context: Mapping[str, Any]) -> Iterator[Note]:
+def context_notes(entry: RepeatedEntry, context: Context) -> Iterator[Note]:
     """The same for a request's `context`."""
-    for name, value in context.items():
+    for name, value in context.stated().items():
         if f"context.{name}" in entry.inputs:
             yield from _range_note(entry, f"context.{name}", name, value)
         else:
             yield unused_input(f"context.{name}", _NOT_LEARNED)
 
 
-def match_notes(entry: RepeatedEntry, matches: list[EarlierMatch], game: Game) -> Iterator[Note]:
+def match_notes(entry: RepeatedEntry, matches: list[Match], game: Game) -> Iterator[Note]:
     """One note of each kind, however many of `matches` call for it."""
-    if "player_realized" not in entry.inputs and any("player_realized" in m for m in matches):
+    if "player_realized" not in entry.inputs and any(
+        m.player_realized is not None for m in matches
+    ):
         yield unused_input("player_realized", _NOT_LEARNED)
     used = {"payoffs", "mode"} if "context.accumulated_payoff" in entry.inputs else set()
     for index, match in enumerate(matches):
-        stated = match.get("game", {}).items()
-        if any(name not in used and value != game.get(name) for name, value in stated):
+        others = match.game.stated().keys() - used
+        if any(getattr(match.game, name) != getattr(game, name) for name in others):
             message = "of an earlier game, only payoffs count, and only for a model of the balance"
             yield unused_input(f"earlier[{index}].game", message)
             return
@@ -80,9 +87,12 @@ def match_notes(entry: RepeatedEntry, matches: list[EarlierMatch], game: Game) -
 
 def assignment_notes(request: ClusterRequest) -> list[Note]:
     """On the fields that /assign-cluster takes and has no use for."""
-    unused: list[str] = [name for name in ("context", "seed") if name in request]
-    if request.get("game", {}).keys() - {"mode"}:
-        unused.insert(0, "game")
+    game = request.game
+    unused = ["game"] if game is not NO_GAME and game != Game(mode=game.mode) else []
+    if request.context is not None:
+        unused.append("context")
+    if request.seed is not None:
+        unused.append("seed")
     return [unused_input(name, "a cluster depends on the player's moves alone") for name in unused]
 
 

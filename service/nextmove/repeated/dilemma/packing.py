@@ -7,9 +7,7 @@ other is spelled out as numbers, and leaves only SPELLED in their place.
 import struct
 from array import array
 from collections.abc import Sequence
-from contextlib import suppress
-from math import nan
-from operator import itemgetter
+from math import isnan, nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +16,15 @@ from nextmove import limits
 from nextmove.errors import InvalidInputError, TooLargeError
 from nextmove.repeated.dilemma.rules import CONTEXT, DilemmaRules, rules_of
 from nextmove.repeated.dilemma.state import MOVE_OF_LETTER
-from nextmove.repeated.matches import SIDES, automated_flags, rounds_played
+from nextmove.repeated.matches import SIDES, automated_flags, rounds_played, sides_of
 from nextmove.repeated.memory.encoding import decode_memory
-from nextmove.repeated.schema import PlayerRequest
+from nextmove.repeated.requests import (
+    LETTERS,
+    NO_GAME,
+    Context,
+    Match,
+    PlayerRequest,
+)
 from nextmove.validation.choices import not_one_of
 
 END, SPELLED = "|", "#"
@@ -35,9 +39,10 @@ _pack_header = struct.Struct(f"{len(_HEADER_FIELDS)}q").pack
 _pack_conditions = struct.Struct(f"{CONDITION_COUNT}d").pack
 _MOVE_OR_NULL: dict[Any, float] = {**MOVES, None: MOVES["?"]}
 _NO_CONTEXT = (nan,) * len(CONTEXT)
-_NO_MATCH = {"player": "", "partner": ""}
-_player, _partner = itemgetter("player"), itemgetter("partner")
-_ONLY_ENDS = bytes(byte if byte == ord(END) else 0 for byte in range(256))
+_IN_NUMBERS = (SPELLED + END).encode()
+_STRAY = 1
+_OUTLINE = bytes(byte if chr(byte) == END else chr(byte) not in LETTERS for byte in range(256))
+"""Leaves each END, and turns a letter into 0 and any other byte into _STRAY."""
 
 
 class PackedRequests(NamedTuple):
@@ -51,73 +56,73 @@ class PackedRequests(NamedTuple):
     memories: bytes
 
 
-def conditions_of(rules: DilemmaRules, context: Any = None) -> bytes:
+def conditions_of(rules: DilemmaRules, context: Context | None = None) -> bytes:
     """One CONDITIONS."""
-    if not context:
+    if context is None:
         return _pack_conditions(*rules, *_NO_CONTEXT)
-    if "accumulated_payoff" in context and rules.R != rules.R:
+    if context.accumulated_payoff is not None and isnan(rules.R):
         raise InvalidInputError(
             "is in the units of the payoffs, so it needs `game.payoffs` or `game.mode`",
             "context.accumulated_payoff",
         )
-    return _pack_conditions(*rules, *[context.get(name, nan) for name in CONTEXT])
+    stated = context.stated()
+    return _pack_conditions(*rules, *[stated.get(name, nan) for name in CONTEXT])
 
 
 def pack_requests(requests: Sequence[PlayerRequest], conditions: bytes) -> PackedRequests:
     """`conditions` holds one CONDITIONS for each request."""
     headers: list[bytes] = []
     memories = []
-    matches: list[Any] = []
+    matches: list[Match] = []
     for request in requests:
-        earlier, remembered = request.get("earlier"), "memory" in request
-        if remembered:
+        earlier, memory, played = request.earlier, request.memory, request.matches_played
+        if memory is not None:
             try:
-                memories.append(decode_memory(request["memory"]))
+                memories.append(decode_memory(memory))
             except InvalidInputError as error:
                 raise error.of_item(len(headers)) from None
-        count = -1 if earlier is None else len(earlier)
-        played, seed = request.get("matches_played", -1), request.get("seed", 0)
-        headers.append(_pack_header(count, played, remembered, seed))
+        count, played = -1 if earlier is None else len(earlier), -1 if played is None else played
+        headers.append(_pack_header(count, played, memory is not None, request.seed or 0))
         matches += earlier or ()
-        matches.append(request.get("history", _NO_MATCH))
+        matches.append(request.history)
     moves = _as_letters(matches) or _match_by_match(requests)
     return PackedRequests(b"".join(headers), conditions, *moves, b"".join(memories))
 
 
 def _as_letters(matches: list[Any]) -> tuple[bytes, bytes, bytes] | None:
-    """If each match is just two strings of one length. No line of Python runs for each."""
-    if sum(map(len, matches)) == 2 * len(matches):
-        with suppress(KeyError, TypeError):
-            players = (END.join(map(_player, matches)) + END).encode()
-            partners = (END.join(map(_partner, matches)) + END).encode()
-            if players.translate(_ONLY_ENDS) == partners.translate(_ONLY_ENDS):
-                _check_total(len(players) - len(matches))
-                return players, partners, b""
+    """If each match is just two strings of letters, of one length."""
+    plain = [m for m in matches if m.player_realized is m.automated is None and m.game is NO_GAME]
+    try:
+        players = (END.join([match.player for match in plain]) + END).encode()
+        partners = (END.join([match.partner for match in plain]) + END).encode()
+    except TypeError, UnicodeError:
+        return None
+    outline = players.translate(_OUTLINE)
+    if len(plain) == len(matches) == outline.count(ord(END)) and _STRAY not in outline:
+        _check_total(len(players) - len(matches))
+        if outline == partners.translate(_OUTLINE):
+            return players, partners, b""
     return None
 
 
 def _match_by_match(requests: Sequence[PlayerRequest]) -> tuple[bytes, bytes, bytes]:
-    letters: list[Any] = []
-    numbers, rounds = array("d"), 0
+    players, partners, numbers, rounds = bytearray(), bytearray(), array("d"), 0
     for index, request in enumerate(requests):
-        matches: list[Any] = [*request.get("earlier", ()), request.get("history", _NO_MATCH)]
+        matches = [*(request.earlier or ()), request.history]
         most = rounds + limits.REQUEST_ROUNDS
         for position, match in enumerate(matches):
-            player, partner = match.get("player"), match.get("partner")
-            plain = len(match) == 2 and type(player) is type(partner) is str
-            if plain and len(player) == len(partner):
-                letters.append((player, partner))
-                rounds += len(player)
-                continue
-            field = f"earlier[{position}]" if position < len(matches) - 1 else "history"
-            try:
-                rounds += _spell_out(match, field, most - rounds, numbers)
-            except InvalidInputError as error:
-                raise error.of_item(index) from None
-            letters.append((SPELLED, SPELLED))
+            if letters := _as_letters([match]):
+                rounds += len(letters[0]) - 1
+            else:
+                field = f"earlier[{position}]" if position < len(matches) - 1 else "history"
+                try:
+                    rounds += _spell_out(match, field, most - rounds, numbers)
+                except InvalidInputError as error:
+                    raise error.of_item(index) from None
+            players += letters[0] if letters else _IN_NUMBERS
+            partners += letters[1] if letters else _IN_NUMBERS
         _check_total(rounds)
-    players, partners = ((END.join(side) + END).encode() for side in zip(*letters, strict=True))
-    return players, partners, numbers.tobytes()
+    return bytes(players), bytes(partners), numbers.tobytes()
 
 
 def _check_total(rounds: int) -> None:
@@ -125,14 +130,15 @@ def _check_total(rounds: int) -> None:
         raise TooLargeError(f"a batch may hold {limits.BATCH_ROUNDS:,} rounds in all")
 
 
-def _spell_out(match: Any, field: str, most_rounds: int, numbers: array) -> int:
+def _spell_out(match: Match, field: str, most_rounds: int, numbers: array) -> int:
     """Append the match's length, its conditions, and four columns with an entry a round."""
     played = rounds_played(match, field, most_rounds)
     automated = automated_flags(match, field, played)
     numbers.append(played)
-    numbers.frombytes(conditions_of(rules_of(match.get("game", {}), f"{field}.game")))
+    numbers.frombytes(conditions_of(rules_of(match.game, f"{field}.game")))
+    sides = sides_of(match)
     for side in SIDES:
-        numbers.extend(moves_as_numbers(match.get(side, "?" * played), f"{field}.{side}"))
+        numbers.extend(moves_as_numbers(sides.get(side, "?" * played), f"{field}.{side}"))
     numbers.extend(list(automated))
     return played
 

@@ -1,7 +1,6 @@
 """Why the dilemma model expects a move: the features that it leaned on, in plain words."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,9 @@ from nextmove.repeated.dilemma.replay import move_inputs, player_states
 from nextmove.repeated.dilemma.state import CC, DD, FIRST
 from nextmove.repeated.matches import in_character
 from nextmove.repeated.reasons import group_switches, how_often, strongest_reasons
+from nextmove.repeated.requests import (
+    PlayerRequest,
+)
 from nextmove.repeated.schema import Reason
 
 
@@ -53,12 +55,12 @@ _SUBJECTS = {
 }
 
 
-def reasons_for(model: DilemmaModel, request: Any) -> list[Reason]:
+def reasons_for(model: DilemmaModel, request: PlayerRequest) -> list[Reason]:
     """The model is run again with each family as it would be in a request that said nothing."""
-    games, packed = model.prepare([in_character(request), {}])
+    games, packed = model.prepare([in_character(request), PlayerRequest()])
     features, unknown = move_inputs(packed)[0]
     classifiers, trials = games[0].classifiers, np.where(_SILENCED, unknown, features)
-    cluster = request.get("cluster")
+    cluster = request.cluster
     forced = dict.fromkeys(range(len(trials)), classifiers.index_of(cluster)) if cluster else None
     p_cooperate = classifiers.forecast(trials, forced).p_cooperate
     cooperates = bool(p_cooperate[0] >= 0.5)

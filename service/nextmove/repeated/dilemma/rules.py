@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextmove.errors import InvalidInputError
-from nextmove.repeated.schema import Game
+from nextmove.repeated.requests import Game
 
 
 class DilemmaRules(NamedTuple):
@@ -36,8 +36,10 @@ CONDITIONS = np.dtype([(name, "f8") for name in (*DilemmaRules._fields, *CONTEXT
 
 def rules_of(game: Game, field: str = "game") -> DilemmaRules:
     """The mode's rules, if any, overridden by whatever `game` states itself."""
-    if "continuation" in game and "rounds" in game:
+    if game.continuation is not None and game.rounds:
         raise InvalidInputError("give `continuation` or `rounds`, not both", f"{field}.rounds")
-    stated = {name: value for name, value in game.items() if name in DilemmaRules._fields}
-    defaults = MODES.get(game.get("mode", ""), DilemmaRules())
-    return defaults._replace(**stated, **game.get("payoffs", {}))  # type: ignore[arg-type]
+    stated = game.stated()
+    numbers = {name: stated[name] for name in DilemmaRules._fields if name in stated}
+    return MODES.get(game.mode or "", DilemmaRules())._replace(
+        **numbers, **stated.get("payoffs", {})
+    )

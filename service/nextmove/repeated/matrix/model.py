@@ -60,9 +60,9 @@ class MatrixModel:
             answer, labels = self.prediction(question, outlook), question.seat.labels
             chances = list(answer["probabilities"].values())
             answer["move"] = labels[chances.index(max(chances))]
-            if "seed" in question.request:
+            if question.request.seed is not None:
                 moment = question.matches, len(question.match.own)
-                draw = uniform_draw(question.request["seed"], "person", *moment)
+                draw = uniform_draw(question.request.seed, "person", *moment)
                 answer["sampled_move"] = labels[drawn_action(chances, draw)]
             answers.append(answer)
         return answers
@@ -76,9 +76,9 @@ class MatrixModel:
             "model": self.version,
             "notes": question.notes,
         }
-        if "payoffs" in question.seat.stated:
+        if question.seat.rules.payoffs:
             answer["p_cooperate"] = chances[0]
-        if question.request.get("explain"):
+        if question.request.explain:
             answer["reasons"] = reasons_for(
                 self.classifiers, question.seat, question.match, question.career, question.cluster
             )
@@ -115,7 +115,7 @@ class MatrixModel:
         return [
             {
                 "cluster": cluster,
-                "profile": question.request.get("profile")
+                "profile": question.request.profile
                 or profile_of(counted, 1 / len(question.seat.labels)),
                 "strategies": _NO_CLASSIC_STRATEGY.copy(),
                 "memory": "",
@@ -140,8 +140,8 @@ class MatrixModel:
 
 
 def _tallies(question: Question) -> np.ndarray:
-    if "profile" in question.request:
-        return tallies_of(question.request["profile"])
+    if question.request.profile:
+        return tallies_of(question.request.profile)
     career = question.career.copy()
     fold(question.match, career)
     return tallies_of_career(career)

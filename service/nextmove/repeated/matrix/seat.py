@@ -6,19 +6,16 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
+import msgspec
 import numpy as np
-import orjson
 
 from nextmove.errors import InvalidInputError
 from nextmove.games.matrix_game import MatrixGame
 from nextmove.games.requests import game_of
+from nextmove.games.schema import MatrixFields
 from nextmove.repeated.matrix.counts import UNSEEN
 from nextmove.repeated.matrix.table import GameTable, table_of
-from nextmove.repeated.schema import Game, Payoffs
-
-MATRIX_FIELDS = frozenset(
-    ("row_payoffs", "col_payoffs", "nfg", "name", "row_actions", "col_actions")
-)
+from nextmove.repeated.requests import Game, Payoffs
 
 _SMALL_GAME_BYTES = 1024
 _LETTERS = {"C": 0, "c": 0, "D": 1, "d": 1} | dict.fromkeys(["X", "x", "?", None], UNSEEN)
@@ -32,7 +29,8 @@ class Seat:
     """With the person on the rows."""
     labels: list[str]
     partner_labels: list[str]
-    stated: Game
+    rules: Game
+    """The `game` as the request stated it."""
 
     @cached_property
     def cooperation(self) -> tuple[int, int] | None:
@@ -42,7 +40,7 @@ class Seat:
         for row, col in product(range(2), repeat=2):
             own, other = self.game.payoffs[:, :: 1 - 2 * row, :: 1 - 2 * col]
             if (own == other.T).all() and is_dilemma(_as_payoffs(own)):
-                return (row, col) if "payoffs" not in self.stated or row == 0 else None
+                return (row, col) if not self.rules.payoffs or row == 0 else None
         return None
 
     @cached_property
@@ -59,21 +57,21 @@ class Seat:
     @cached_property
     def actions_by_move(self) -> tuple[dict[Any, int], dict[Any, int]]:
         """For the person and for the partner, the action that each way of writing a move means."""
-        if "payoffs" in self.stated:
+        if self.rules.payoffs:
             return _LETTERS, _LETTERS
         return _actions_by_move(self.labels), _actions_by_move(self.partner_labels)
 
 
 def is_dilemma(payoffs: Payoffs) -> bool:
     """Whether these are a prisoner's dilemma's, with C as the move that cooperates."""
-    return payoffs["T"] > payoffs["R"] > payoffs["P"] >= payoffs["S"]
+    return payoffs.T > payoffs.R > payoffs.P >= payoffs.S
 
 
 def resolve_game(game: Game, field: str = "game") -> Seat | None:
     """None for a game that has neither `payoffs` nor a matrix. Errors are placed within `field`."""
-    if "payoffs" not in game and MATRIX_FIELDS.isdisjoint(game):
+    if not game.payoffs and not game.has_matrix:
         return None
-    spelled = orjson.dumps(game)
+    spelled = msgspec.json.encode(game)
     try:
         return (_small_seats if len(spelled) <= _SMALL_GAME_BYTES else _large_seats)(spelled)
     except InvalidInputError as error:
@@ -81,22 +79,22 @@ def resolve_game(game: Game, field: str = "game") -> Seat | None:
 
 
 def _seat_of(spelled: bytes) -> Seat:
-    stated = orjson.loads(spelled)
-    if "continuation" in stated and "rounds" in stated:
+    stated = msgspec.json.decode(spelled, type=Game)
+    if stated.continuation is not None and stated.rounds:
         raise InvalidInputError("give `continuation` or `rounds`, not both", "rounds")
-    if MATRIX_FIELDS.isdisjoint(stated):
-        own = np.reshape([stated["payoffs"][name] for name in "RSTP"], (2, 2)).astype(np.float64)
+    if stated.payoffs and not stated.has_matrix:
+        own = np.reshape(msgspec.structs.astuple(stated.payoffs), (2, 2))
         return Seat(MatrixGame(np.array([own, own.T])), ["C", "D"], ["C", "D"], stated)
-    for name in ("payoffs", "mode"):
-        if name in stated:
-            other = min(MATRIX_FIELDS & stated.keys())
-            raise InvalidInputError(f"give the game as `{name}` or with `{other}`, not both", name)
+    if stated.payoffs or stated.mode:
+        name = "payoffs" if stated.payoffs else "mode"
+        other = min(stated.stated().keys() & MatrixFields.__struct_fields__)
+        raise InvalidInputError(f"give the game as `{name}` or with `{other}`, not both", name)
     game = game_of(stated)
     labels = [
         _labels(game.row_actions, game.shape[0], "row"),
         _labels(game.col_actions, game.shape[1], "col"),
     ]
-    if stated.get("role") == "col":
+    if stated.role == "col":
         return Seat(game.swapped(), labels[1], labels[0], stated)
     return Seat(game, labels[0], labels[1], stated)
 
@@ -125,5 +123,4 @@ def _actions_by_move(labels: list[str]) -> dict[Any, int]:
 
 
 def _as_payoffs(own: np.ndarray) -> Payoffs:
-    (reward, sucker), (temptation, punishment) = own.tolist()
-    return {"R": reward, "S": sucker, "T": temptation, "P": punishment}
+    return Payoffs(*own.ravel().tolist())

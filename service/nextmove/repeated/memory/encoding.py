@@ -1,10 +1,9 @@
 """`memory` as text: its version, and then a record and its checksum in base 64."""
 
-import base64
-import binascii
 import zlib
 
 import numpy as np
+import pybase64
 
 from nextmove.compiling import compiled
 from nextmove.errors import InvalidInputError
@@ -27,7 +26,7 @@ class MemoryFormat:
         self._bounds = _bounds_of(fields)
 
     def encode(self, record: bytes) -> str:
-        return self._prefix + base64.b64encode(record + _checksum(record)).decode()
+        return self._prefix + pybase64.b64encode_as_string(record + _checksum(record))
 
     def decode(self, memory: str) -> bytes:
         """One record in the present layout, whichever release wrote `memory`."""
@@ -36,7 +35,7 @@ class MemoryFormat:
             message = "is not a value from /assign-cluster, or comes from a newer release"
             raise InvalidInputError(message, "memory")
         try:
-            content = binascii.a2b_base64(text, strict_mode=True)
+            content = pybase64.b64decode(text, validate=True)
         except ValueError:
             content = b""
         record, checksum = content[:-_CHECKSUM_BYTES], content[-_CHECKSUM_BYTES:]

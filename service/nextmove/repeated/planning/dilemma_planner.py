@@ -16,7 +16,6 @@ from nextmove.repeated.dilemma.state import has_refused
 from nextmove.repeated.matches import endless_match
 from nextmove.repeated.planning.dilemma_search import OBJECTIVES, expand, first_move_values
 from nextmove.repeated.planning.schema import RecommendAnswer, RecommendRequest
-from nextmove.repeated.planning.sides import as_player, bot_field
 from nextmove.schema import UNUSED_INPUT, Note
 
 _CHUNK = 64
@@ -29,22 +28,16 @@ class DilemmaPlanner:
 
     def recommend(self, requests: Sequence[RecommendRequest]) -> list[RecommendAnswer]:
         """The answers of /recommend-move."""
-        players = [as_player(request) for request in requests]
-        try:
-            games, packed = self._model.prepare(players)
-            for index, prepared in enumerate(games):
-                _check_plannable(prepared.rules, index)
-            records, matches = player_states(packed)
-        except InvalidInputError as error:
-            error.field = error.field and bot_field(error.field)
-            raise
-        conditions = np.frombuffer(packed.conditions, CONDITIONS)
-        objectives = [OBJECTIVES.index(each.get("objective", "own_payoff")) for each in requests]
-        states = (records[:, 0], matches, conditions, np.array(objectives))
-        fields = set().union(*players)
-        answers: list[Any] = self._model.by_mode(self._plan, players, games, fields, *states)
+        games, packed = self._model.prepare(requests)
         for index, prepared in enumerate(games):
-            found = self._model.notes_on(players[index], prepared, packed)
+            _check_plannable(prepared.rules, index)
+        records, matches = player_states(packed)
+        conditions = np.frombuffer(packed.conditions, CONDITIONS)
+        objectives = [OBJECTIVES.index(each.objective) for each in requests]
+        states = (records[:, 0], matches, conditions, np.array(objectives))
+        answers: list[Any] = self._model.by_mode(self._plan, requests, games, *states)
+        for index, prepared in enumerate(games):
+            found = self._model.notes_on(requests[index], prepared, packed)
             learned = prepared.classifiers.entry.predicts_refusals
             if not learned and has_refused(records[index, 0], matches[index]):
                 found.append(notes.UNSEEN_REFUSALS)
@@ -104,7 +97,7 @@ def _by_player(forecast: Forecast, nodes: int) -> tuple[np.ndarray, np.ndarray]:
 def _our_note(note: Note) -> Note:
     if note["code"] == UNUSED_INPUT and note["field"].startswith("game."):
         return note | {"message": "this sets the moves' values, but not the human's predicted play"}
-    return note | {"field": bot_field(note["field"])}
+    return note.copy()
 
 
 def _check_plannable(rules: DilemmaRules, index: int) -> None:

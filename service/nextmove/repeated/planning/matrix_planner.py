@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -51,11 +50,11 @@ class MatrixPlanner:
 
 
 def _stakes(question: Question, index: int) -> Stakes:
-    objective, game = question.request.get("objective", "own_payoff"), question.seat.stated
-    if objective == "cooperation" and "payoffs" not in game:
+    objective, game = question.request.objective, question.seat.rules
+    if objective == "cooperation" and not game.payoffs:
         message = "needs `game.payoffs` or a prisoner's dilemma, to say which move cooperates"
         raise InvalidInputError(message, "objective").of_item(index)
-    if game.get("continuation") == 1:
+    if game.continuation == 1:
         raise endless_match().of_item(index)
     return stakes_of(question.seat, objective)
 
@@ -64,8 +63,9 @@ def _plan(
     question: Question, stakes: Stakes, chances: np.ndarray
 ) -> tuple[list[float], list[float]]:
     """The value of each move, and the chance that the bot at its best plays it."""
-    match, game = question.match, question.seat.stated
-    discount = 1.0 if "rounds" in game else float(game.get("continuation", ASSUMED_CONTINUATION))
+    match, game = question.match, question.seat.rules
+    assumed = 1.0 if game.rounds else ASSUMED_CONTINUATION
+    discount = assumed if game.continuation is None else float(game.continuation)
     left = match.last_round - len(match.own)
     values = move_values(chances, stakes.rewards, discount, left).tolist()
     record, followed = track_record(
@@ -106,11 +106,9 @@ def _guarded_play(values: list[float], stakes: Stakes, record: float) -> list[fl
 
 
 def _drawn_move(question: Question, stakes: Stakes, play: list[float]) -> int:
-    request: Any = question.request
+    request = question.request
     moves = question.match.partner
-    if "skill" in request:
+    if request.skill < 1:
         last = moves[-1] if moves and moves[-1] != UNSEEN else None
-        play = at_skill(play, request["skill"], stakes.sensible, last)
-    return drawn_action(
-        play, uniform_draw(request.get("seed"), "bot", question.matches, len(moves))
-    )
+        play = at_skill(play, request.skill, stakes.sensible, last)
+    return drawn_action(play, uniform_draw(request.seed, "bot", question.matches, len(moves)))

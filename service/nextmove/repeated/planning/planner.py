@@ -12,7 +12,7 @@ from nextmove.repeated.model import RepeatedModel
 from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
 from nextmove.repeated.planning.matrix_planner import MatrixPlanner
 from nextmove.repeated.planning.schema import RecommendAnswer, RecommendRequest
-from nextmove.repeated.planning.sides import as_player, bot_field
+from nextmove.repeated.planning.sides import bot_field
 from nextmove.repeated.planning.skill import at_skill
 
 _MOVES = ("C", "D")
@@ -27,7 +27,7 @@ class Planner:
         """The answers of /recommend-move."""
         try:
             answers = self._model.router.answer(
-                list(map(as_player, requests)),
+                requests,
                 self._recommend_in_dilemmas,
                 self._recommend_in_matrices,
             )
@@ -42,16 +42,16 @@ class Planner:
     def _recommend_in_matrices(self, questions: Sequence[Any]) -> list[RecommendAnswer]:
         return MatrixPlanner(self._model.matrix_model).recommend(questions)
 
-    def _recommend_in_dilemmas(self, players: Sequence[Any]) -> list[RecommendAnswer]:
+    def _recommend_in_dilemmas(self, players: Sequence[RecommendRequest]) -> list[RecommendAnswer]:
         answers = self._in_dilemmas.recommend(players)
         for player, answer in zip(players, answers, strict=True):
-            if player.get("skill", 1) < 1:
+            if player.skill < 1:
                 answer["move"] = self._dilemma_move_at_skill(player, answer["move"])
         return self._model.with_dilemma_reasons(players, answers)
 
-    def _dilemma_move_at_skill(self, player: Any, best: str) -> str:
+    def _dilemma_move_at_skill(self, player: RecommendRequest, best: str) -> str:
         records, matches = player_states(self._model.dilemma.prepare([player])[1])
         last = {1: 0, -1: 1}.get(int(np.sign(matches[0]["stance"][1])))
-        play = at_skill([move == best for move in _MOVES], player["skill"], [True, True], last)
+        play = at_skill([move == best for move in _MOVES], player.skill, [True, True], last)
         moment = int(records[0, 0]["experience"]), int(matches[0]["played"])
-        return _MOVES[drawn_action(play, uniform_draw(player.get("seed"), "bot", *moment))]
+        return _MOVES[drawn_action(play, uniform_draw(player.seed, "bot", *moment))]

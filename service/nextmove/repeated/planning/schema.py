@@ -1,65 +1,61 @@
 """Requests and answers of /recommend-move, whose two sides are the `human` and the `bot`."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal
 
+from msgspec import Meta, field
 from pydantic import Field
 
-from nextmove import limits
-from nextmove.repeated.schema import (
-    AutomatedRounds,
-    ClusterName,
+from nextmove.repeated.requests import (
+    EACH_ROUND,
+    NO_GAME,
+    NO_MATCH,
+    Chance,
     Explain,
-    Game,
+    Match,
     Monitor,
     Moves,
-    Prediction,
+    OwnGame,
+    PlayerRequest,
     Seed,
-    Situation,
 )
-from nextmove.schema import Probability, exact
+from nextmove.repeated.schema import Prediction
 
 Objective = Literal["own_payoff", "joint_payoff", "cooperation"]
 
 
-@exact
-class BotMatch(TypedDict, total=False):
+class BotMatch(Match, frozen=True):
     """The rounds of one match: what the human chose, and what they saw the bot do."""
 
-    human: Moves
-    bot: Moves
-    human_realized: Moves
-    automated: AutomatedRounds
+    player: Moves | None = field(name="human", default=None)
+    partner: Moves | None = field(name="bot", default=None)  # type: ignore[assignment]
+    player_realized: Moves | None = field(name="human_realized", default=None)
 
 
-@exact
-class EarlierBotMatch(BotMatch, total=False):
-    game: Annotated[Game, Field(description="Where it was not the request's game.")]
+class EarlierBotMatch(BotMatch, frozen=True):
+    game: OwnGame = NO_GAME
 
 
-@exact
-class RecommendRequest(Situation, total=False):
+_Earlier = Annotated[
+    list[EarlierBotMatch],
+    EACH_ROUND,
+    Meta(description="The human's finished matches, oldest first; `bot` is whoever they faced."),
+]
+_Seed = Annotated[Seed, Meta(description="Makes a retry repeat the move. Keep it from the human.")]
+
+
+class RecommendRequest(PlayerRequest, frozen=True):
     """`game` needs its payoffs in any spelling, and a dilemma `continuation` or `rounds` too."""
 
-    history: Annotated[BotMatch, Field(description="The match in progress.")]
-    earlier: Annotated[
-        list[EarlierBotMatch],
-        Field(
-            max_length=limits.REQUEST_ROUNDS,
-            fail_fast=True,
-            description="The human's finished matches, oldest first; `bot` is whoever they faced.",
-        ),
-    ]
-    cluster: ClusterName
+    history: Annotated[BotMatch, Meta(description="The match in progress.")] = NO_MATCH  # type: ignore[assignment]
+    earlier: _Earlier | None = None  # type: ignore[assignment]
+    seed: _Seed | None = None
     objective: Annotated[
         Objective,
-        Field(description="The bot's payoff (the default), both payoffs, or the human's C moves."),
-    ]
-    skill: Annotated[Probability, Field(description="From 0, a weak opponent, to 1, the default.")]
-    seed: Annotated[
-        Seed, Field(description="Makes a retry repeat the move. Keep it from the human.")
-    ]
-    explain: Explain
-    monitor: Monitor
+        Meta(description="The bot's payoff (the default), both payoffs, or the human's C moves."),
+    ] = "own_payoff"
+    skill: Annotated[Chance, Meta(description="From 0, a weak opponent, to 1, the default.")] = 1.0
+    explain: Explain = False
+    monitor: Monitor = True
 
 
 class RecommendAnswer(Prediction):

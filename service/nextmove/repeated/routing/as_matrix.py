@@ -1,12 +1,11 @@
 """A request in the matrix model's terms: a match in progress, and the career that came before."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from nextmove.repeated.clusters import cluster_index
-from nextmove.repeated.matches import SIDES, in_character, match_is_over, moves_beside_profile
+from nextmove.repeated.matches import in_character, match_is_over, moves_beside_profile, sides_of
 from nextmove.repeated.matrix.career import CAREER
 from nextmove.repeated.matrix.model import Question
 from nextmove.repeated.matrix.packing import on_seat, played_match
@@ -14,6 +13,9 @@ from nextmove.repeated.matrix.replay import blank_career, fold
 from nextmove.repeated.matrix.seat import Seat, resolve_game
 from nextmove.repeated.memory.encoding import decode_memory
 from nextmove.repeated.memory.layouts import DILEMMA_RECORD
+from nextmove.repeated.requests import (
+    Game,
+)
 from nextmove.repeated.routing.case import Case, Kind
 from nextmove.schema import Note, unused_input
 
@@ -43,11 +45,11 @@ def as_question(
 ) -> Question:
     """`dilemmas` is the `memory` of the person's dilemmas, those in `earlier` included."""
     request = in_character(case.request)
-    if "profile" in request and (error := moves_beside_profile(request)):
+    if request.profile and (error := moves_beside_profile(request)):
         raise error
-    seat = case.seat or resolve_game({"name": "coordination"})  # a profile needs no game
+    seat = case.seat or resolve_game(Game(name="coordination"))  # a profile needs no game
     assert seat is not None
-    match = played_match(request.get("history", {}), seat, "history")
+    match = played_match(request.history, seat, "history")
     if len(match.own) >= match.last_round:
         raise match_is_over()
     matches = 0 if career is None else int(career.view(CAREER)["matches"][0])
@@ -55,9 +57,9 @@ def as_question(
     if dilemmas is not None:
         record = np.frombuffer(decode_memory(dilemmas), DILEMMA_RECORD)[0]
         matches += int(record["experience"])
-        if "payoffs" in seat.stated:
+        if seat.rules.payoffs:
             career = _with_gameless_matches(career, record, seat)
-    cluster = cluster_index(clusters, request["cluster"]) if "cluster" in request else None
+    cluster = None if request.cluster is None else cluster_index(clusters, request.cluster)
     return Question(request, seat, match, career, matches, cluster, list(_notes(case, seat)))
 
 
@@ -84,17 +86,16 @@ def _with_gameless_matches(career: np.ndarray, record: np.void, seat: Seat) -> n
 
 def _notes(case: Case, seat: Seat) -> Iterator[Note]:
     request = case.request
-    if "noise" in seat.stated:
+    if seat.rules.noise is not None:
         yield unused_input("game.noise", _NOT_READ)
-    for name in request.get("context", ()):
+    for name in request.context.stated() if request.context else ():
         yield unused_input(f"context.{name}", _NOT_READ)
-    if "matches_played" in request:
+    if request.matches_played is not None:
         yield unused_input("matches_played", _NOT_READ)
-    history: Any = request.get("history", {})
-    if "player_realized" in history:
+    if request.history.player_realized is not None:
         yield unused_input("player_realized", _NOT_READ)
-    if "payoffs" in seat.stated:
-        moves = {move for side in SIDES for move in history.get(side, ())}
+    if seat.rules.payoffs:
+        moves = {move for side in sides_of(request.history).values() for move in side}
         if not moves.isdisjoint("Xx"):
             yield unused_input(
                 "history", "outside a dilemma, a move marked X counts as not recorded"

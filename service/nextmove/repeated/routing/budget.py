@@ -1,12 +1,12 @@
 """Counting the work that requests of matrix games ask for, before any of it is done."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from nextmove import limits
 from nextmove.errors import TooLargeError
-from nextmove.repeated.matches import SIDES, too_many_rounds
+from nextmove.repeated.matches import too_many_rounds
 from nextmove.repeated.matrix.seat import Seat
+from nextmove.repeated.requests import (
+    Match,
+)
 
 _MATCH_AS_ROUNDS = 20
 """What it costs to begin and end a match."""
@@ -43,9 +43,9 @@ class Budget:
                 )
         return seat
 
-    def add_match(self, match: Mapping[str, Any], seat: Seat | None, field: str) -> None:
+    def add_match(self, match: Match, seat: Seat | None, field: str) -> None:
         """Count the rounds of `match`, which lies in `field`."""
-        played = len(next((match[side] for side in SIDES if side in match), ()))
+        played = len(match.player or match.partner or match.player_realized or ())
         counted = max(played, _MATCH_AS_ROUNDS) if field == "earlier" else played
         work = counted * max(seat.game.shape) if seat else played
         self._rounds += played

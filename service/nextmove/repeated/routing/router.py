@@ -58,14 +58,12 @@ class Router:
 
     def _is_for_matrix(self, case: Case) -> bool:
         request = case.request
-        if "profile" in request and is_matrix_profile(request["profile"]):
+        if is_matrix_profile(request.profile):
             return True
         if case.kind is Kind.OTHER_PAYOFFS:
-            asks_for_dilemma = (
-                "profile" in request or request.get("cluster") in self._dilemma_clusters
-            )
+            asks_for_dilemma = request.profile or request.cluster in self._dilemma_clusters
             return self._matrix is not None and not asks_for_dilemma
-        if case.kind is Kind.MATRIX and "profile" in request:
+        if case.kind is Kind.MATRIX and request.profile:
             raise InvalidInputError(
                 "is a prisoner's dilemma's, and `game` is no dilemma", "profile"
             )
@@ -76,7 +74,7 @@ class Router:
             raise InvalidInputError(
                 "this is no prisoner's dilemma, and the bundle has no model of other repeated "
                 "games: use the shipped bundle, or one trained from it",
-                "profile" if "profile" in case.request else "game",
+                "profile" if case.request.profile else "game",
             )
         return self._matrix
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from nextmove.predictor import Predictor
 from nextmove.repeated.dilemma.strategies import COOPERATES, NEXT_STATE, STRATEGIES
-from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
 from nextmove_training.studies.bots.opponents import TREMBLE, Automata, Treatment, outcome_of
 
 _SWEEPS = 200
@@ -82,8 +82,8 @@ def best_replies(treatment: Treatment) -> np.ndarray:
 class Bot(Contestant):
     """Plays what /recommend-move says, knowing only the game and the moves so far."""
 
-    def __init__(self, planner: DilemmaPlanner, treatment: Treatment, size: int) -> None:
-        self._planner = planner
+    def __init__(self, predictor: Predictor, treatment: Treatment, size: int) -> None:
+        self._predictor = predictor
         self._game = treatment.game
         self._matches: list[list[Any]] = [[] for _ in range(size)]
 
@@ -93,7 +93,7 @@ class Bot(Contestant):
 
     def cooperate(self, playing: np.ndarray) -> np.ndarray:
         records = [self._matches[index] for index in np.flatnonzero(playing)]
-        answers = self._planner.recommend(
+        answers = self._predictor.recommend_move_batch(
             [{"game": self._game, "earlier": each[:-1], "history": each[-1]} for each in records]
         )
         choices = np.zeros_like(playing)

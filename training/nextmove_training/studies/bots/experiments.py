@@ -7,7 +7,6 @@ import numpy as np
 from nextmove.evaluation.metrics import Estimate
 from nextmove.evaluation.report.section import Cell, Plot, Section, Series, Table
 from nextmove.predictor import Predictor
-from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
 from nextmove_training.datasets.repeated import DBF2011, load_dbf2011
 from nextmove_training.studies.bots.long_dilemmas import long_dilemmas
 from nextmove_training.studies.bots.opponents import MATCHES, PUBLISHED_MIXES, TREMBLE, Treatment
@@ -21,8 +20,8 @@ _TREATMENTS = [str(treatment) for treatment in PUBLISHED_MIXES]
 
 def tournament(_: Path, opponents: int = 2000) -> Section:
     """The bot against simulated followers of the classic strategies."""
-    planner = DilemmaPlanner(Predictor(device="cpu").repeated.dilemma)
-    payoffs = run_tournament(planner, PUBLISHED_MIXES, opponents, _SEED)
+    predictor = Predictor(device="cpu")
+    payoffs = run_tournament(predictor, PUBLISHED_MIXES, opponents, _SEED)
     means = payoffs.mean(axis=1)
     bars = [
         Series(label=label, x=_TREATMENTS, y=each.tolist())
@@ -92,14 +91,14 @@ def _three(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 def stand_ins(folder: Path, runs: int = 120) -> Section:
     """Laboratory sessions played again by stand-ins, beside the people who played them."""
-    model, rng = Predictor(device="cpu").repeated.dilemma, np.random.default_rng(_SEED)
+    predictor, rng = Predictor(device="cpu"), np.random.default_rng(_SEED)
     sessions = lab_sessions(load_dbf2011(folder))
     rows: list[list[Cell]] = []
     plots = []
     for treatment in PUBLISHED_MIXES:
         same = [session for session in sessions if session.treatment == treatment]
         people = np.sum([session.observed for session in same], axis=0)
-        simulated = np.sum([replay_session(model, each, runs, rng) for each in same], axis=0)
+        simulated = np.sum([replay_session(predictor, each, runs, rng) for each in same], axis=0)
         rates: list[Cell] = [float(_rate(people)), _spread(_rate(simulated))]
         rows.append([str(treatment), *rates, float(_change(people)), _spread(_change(simulated))])
         plots.append(_course(treatment, people, simulated.sum(axis=-1)))

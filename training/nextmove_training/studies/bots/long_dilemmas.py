@@ -4,11 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nextmove.bundles.bundle import open_bundle
 from nextmove.evaluation.report.section import Cell, Section, Table
-from nextmove.inference.runtime import Runtime
-from nextmove.repeated.dilemma.model import DilemmaModel
-from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
+from nextmove.predictor import Predictor
 
 _ROUNDS = 200
 _GAME = {"payoffs": {"R": 3, "S": 0, "T": 5, "P": 1}, "rounds": _ROUNDS}
@@ -49,8 +46,10 @@ _OPPONENTS = [
 
 def long_dilemmas(_: Path) -> Section:
     """The bot's payoff against each opponent, beside the most that is possible."""
-    planner = DilemmaPlanner(DilemmaModel(open_bundle(), Runtime("cpu")))
-    rows: list[list[Cell]] = [[each.name, _payoff(planner, each), each.best] for each in _OPPONENTS]
+    predictor = Predictor(device="cpu")
+    rows: list[list[Cell]] = [
+        [each.name, _payoff(predictor, each), each.best] for each in _OPPONENTS
+    ]
     columns = ["Opponent", "Bot", "Possible"]
     return Section(
         title="The bot in a long dilemma",
@@ -59,13 +58,13 @@ def long_dilemmas(_: Path) -> Section:
     )
 
 
-def _payoff(planner: DilemmaPlanner, opponent: Opponent) -> float:
+def _payoff(predictor: Predictor, opponent: Opponent) -> float:
     history, earned = {"human": "", "bot": ""}, 0
     request: Any = {"game": _GAME, "history": history}
     if opponent.faced:
         request["earlier"] = [{"human": "C" * len(opponent.faced), "bot": opponent.faced}]
     for _ in range(_ROUNDS):
-        own, other = planner.recommend([request])[0]["move"], opponent.move(history["bot"])
+        own, other = predictor.recommend_move(request)["move"], opponent.move(history["bot"])
         earned += _PAID[own + other]
         history["bot"] += own
         history["human"] += other

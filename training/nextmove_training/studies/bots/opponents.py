@@ -1,11 +1,10 @@
 """Opponents that owe nothing to the model: classic strategies, in published shares."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nextmove.repeated.dilemma.strategies import COOPERATES, NEXT_STATE, STRATEGIES
-from nextmove.repeated.schema import Game
 
 TREMBLE = 0.05
 MATCHES = 10
@@ -21,7 +20,7 @@ class Treatment(NamedTuple):
     P: float = 25
 
     @property
-    def game(self) -> Game:
+    def game(self) -> dict[str, Any]:
         return {
             "payoffs": {"R": self.R, "S": self.S, "T": self.T, "P": self.P},
             "continuation": self.continuation,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove.predictor import Predictor
 from nextmove_training.studies.bots.opponents import Treatment
 
 STAGES = 6
@@ -38,7 +38,7 @@ def lab_sessions(decisions: pl.DataFrame) -> list[LabSession]:
 
 
 def replay_session(
-    model: DilemmaModel, session: LabSession, runs: int, rng: np.random.Generator
+    predictor: Predictor, session: LabSession, runs: int, rng: np.random.Generator
 ) -> np.ndarray:
     """[STAGES, 2, runs], like `observed`. Newcomers are paired afresh for each match."""
     seats = runs * session.players
@@ -48,11 +48,11 @@ def replay_session(
     ]
     counts = []
     for length in session.lengths:
-        played = _play_match(model, people, _partners(runs, session.players, rng), length)
+        played = _play_match(predictor, people, _partners(runs, session.players, rng), length)
         cooperated = np.reshape([match["player"].count("C") for match in played], (runs, -1))
         counts.append([cooperated.sum(axis=1), np.full(runs, length * session.players)])
         finished = [{**p, "earlier": [match]} for p, match in zip(people, played, strict=True)]
-        for person, answer in zip(people, model.assign(finished), strict=True):  # type: ignore[arg-type]
+        for person, answer in zip(people, predictor.assign_cluster_batch(finished), strict=True):
             person["memory"] = answer["memory"]
     return _by_stage(np.array(counts))
 
@@ -66,12 +66,12 @@ def _partners(runs: int, players: int, rng: np.random.Generator) -> list[int]:
 
 
 def _play_match(
-    model: DilemmaModel, people: list[Any], partners: list[int], length: int
+    predictor: Predictor, people: list[Any], partners: list[int], length: int
 ) -> list[Any]:
     histories = [{"player": "", "partner": ""} for _ in people]
     requests: Any = [{**p, "history": each} for p, each in zip(people, histories, strict=True)]
     for _ in range(length):
-        moves = [answer["sampled_move"] for answer in model.predict(requests)]
+        moves = [answer["sampled_move"] for answer in predictor.predict_move_batch(requests)]
         for history, move, partner in zip(histories, moves, partners, strict=True):
             history["player"] += move
             history["partner"] += moves[partner]

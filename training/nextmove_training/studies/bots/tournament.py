@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from nextmove.repeated.planning.dilemma_planner import DilemmaPlanner
+from nextmove.predictor import Predictor
 from nextmove_training.studies.bots.contestants import (
     Bot,
     Contestant,
@@ -42,7 +42,7 @@ def play(contestant: Contestant, treatment: Treatment, population: Population) -
 
 
 def run_tournament(
-    planner: DilemmaPlanner, mixes: Mapping[Treatment, tuple[float, ...]], size: int, seed: int
+    predictor: Predictor, mixes: Mapping[Treatment, tuple[float, ...]], size: int, seed: int
 ) -> np.ndarray:
     """[samples, treatments, CONTESTANTS]: payoffs per round, against `size` opponents each.
 
@@ -52,7 +52,7 @@ def run_tournament(
     results = []
     for treatment, mix in mixes.items():
         population = draw_population(treatment, mix, size, rng)
-        players = _contestants(planner, treatment, population)
+        players = _contestants(predictor, treatment, population)
         earned = np.column_stack([play(each, treatment, population) for each in players])
         resampled = rng.multinomial(size, np.full(size, 1 / size), _RESAMPLES)
         weights = np.vstack([np.ones(size), resampled])
@@ -61,11 +61,11 @@ def run_tournament(
 
 
 def _contestants(
-    planner: DilemmaPlanner, treatment: Treatment, population: Population
+    predictor: Predictor, treatment: Treatment, population: Population
 ) -> list[Contestant]:
     size = len(population.strategies)
     rules = [
         generous_tit_for_tat(treatment, size) if name == "generous TFT" else FixedRule(name, size)
         for name in FIXED_RULES
     ]
-    return [Bot(planner, treatment, size), *rules, Informed(treatment, population.strategies)]
+    return [Bot(predictor, treatment, size), *rules, Informed(treatment, population.strategies)]

@@ -7,10 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from nextmove.bundles.bundle import open_bundle
 from nextmove.evaluation.report.section import Cell, Section, Table
-from nextmove.inference.runtime import Runtime
-from nextmove.repeated.dilemma.model import DilemmaModel
+from nextmove.predictor import Predictor
 
 _ROUNDS, _LEARNING = 200, 40
 _LONGEST_CYCLE = 6
@@ -28,7 +26,7 @@ _RULES: dict[str, Callable[[str, str], bool]] = {
 
 def patterns(_: Path) -> Section:
     """The misses on every short cycle, and on some rules."""
-    model, rng = DilemmaModel(open_bundle(), Runtime("cpu")), np.random.default_rng(0)
+    predictor, rng = Predictor(device="cpu"), np.random.default_rng(0)
     cycles = [
         ("".join(cycle) * _ROUNDS)[:_ROUNDS]
         for period in range(1, _LONGEST_CYCLE + 1)
@@ -37,12 +35,12 @@ def patterns(_: Path) -> Section:
     coins = ["".join(rng.choice(["C", "D"], _ROUNDS)) for _ in cycles]
     partners = {"a cooperator": ["C" * _ROUNDS], "a defector": ["D" * _ROUNDS], "a coin": coins}
     rows = [
-        _row(model, f"Every cycle of up to {_LONGEST_CYCLE} moves", name, cycles, moves)
+        _row(predictor, f"Every cycle of up to {_LONGEST_CYCLE} moves", name, cycles, moves)
         for name, moves in partners.items()
     ]
     for name, rule in _RULES.items():
         players = [_following(rule, coin) for coin in coins[:_PARTNERS_OF_A_RULE]]
-        rows.append(_row(model, name, "a coin", players, coins))
+        rows.append(_row(predictor, name, "a coin", players, coins))
     columns = [
         *("Player", "Partner", f"Mean misses in rounds 1 to {_LEARNING}"),
         f"Most misses in rounds {_LEARNING + 1} to {_ROUNDS}",
@@ -62,15 +60,18 @@ def _following(rule: Callable[[str, str], bool], partner: str) -> str:
 
 
 def _row(
-    model: DilemmaModel, name: str, against: str, players: list[str], partners: list[str]
+    predictor: Predictor, name: str, against: str, players: list[str], partners: list[str]
 ) -> list[Cell]:
     missed = np.array(
-        [_missed(model, own, partners[n % len(partners)]) for n, own in enumerate(players)]
+        [_missed(predictor, own, partners[n % len(partners)]) for n, own in enumerate(players)]
     )
     early, late = missed[:, :_LEARNING].sum(axis=1), missed[:, _LEARNING:].sum(axis=1)
     return [name, against, float(early.mean()), int(late.max())]
 
 
-def _missed(model: DilemmaModel, own: str, seen: str) -> list[bool]:
+def _missed(predictor: Predictor, own: str, seen: str) -> list[bool]:
     asked: Any = [{"history": {"player": own[:n], "partner": seen[:n]}} for n in range(_ROUNDS)]
-    return [answer["move"] != move for answer, move in zip(model.predict(asked), own, strict=True)]
+    return [
+        answer["move"] != move
+        for answer, move in zip(predictor.predict_move_batch(asked), own, strict=True)
+    ]
