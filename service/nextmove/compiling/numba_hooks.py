@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import FunctionType
 from typing import Any
 
+import llvmlite.binding as llvm
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
@@ -84,8 +85,13 @@ class _LateLibrary(JITCodeLibrary):
             return
         self._hide_callees()
         # A round ends by pruning reference counts, which frees the second to do more.
-        for options in ({"opt": 1, "loop_vectorize": False}, {}):
-            passes, builder = self._codegen._module_pass_manager(**options)
+        for is_last in (False, True):
+            tuning = llvm.create_pipeline_tuning_options(speed_level=3 if is_last else 1)
+            # A loop that is unrolled before it is vectorised ends up gathering and scattering.
+            tuning.loop_vectorization = tuning.loop_unrolling = is_last
+            builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+            passes = builder.getModulePassManager()
+            passes.add_refprune_pass()
             passes.run(self._final_module, builder)
 
     def _hide_callees(self) -> None:

@@ -90,7 +90,7 @@ def _replay(
     career, matches = np.frombuffer(numbers, CAREER)[0], np.zeros(2, MATCH)
     match, imagined = matches[0], matches[1]
     counts = blank_counts(len(own), cells.shape[0], cells.shape[1])
-    begin_match(match, counts, table)
+    begin_match(match, counts)
     for played in range(len(own) + 1):
         if played >= first_described:
             write_inputs(inputs, at, career, match, counts.rows, table, is_random, last_round)

@@ -13,7 +13,6 @@ from nextmove.repeated.matrix.counts import (
     LAST_EARNED,
     OWN_TOP,
     OWN_TOTAL,
-    PARTNER_TOP,
     UNSEEN,
     WEIGHT,
     Counts,
@@ -21,7 +20,7 @@ from nextmove.repeated.matrix.counts import (
     find_rows,
 )
 from nextmove.repeated.matrix.cues import BOTH_1, CUES, GUESSES, PULLS, RUNS, SHARE_PARENTS
-from nextmove.repeated.matrix.table import GameTable
+from nextmove.repeated.matrix.table import STEPS, GameTable
 
 CUE_COUNT, SHARE_COUNT = len(CUES), len(SHARE_PARENTS)
 POINTER_COUNT = CUE_COUNT - SHARE_COUNT
@@ -40,8 +39,8 @@ MATCH = np.dtype(
         ("partner_trail", "u8"),
         ("own_streak", "i8"),
         ("partner_streak", "i8"),
-        ("rows", "i4", (CONTEXT_COUNT,)),
-        ("pointers", "i4", (POINTER_COUNT,)),  # each cue's column of the table's `pointing`
+        ("rows", "u4", (CONTEXT_COUNT,)),
+        ("blocks", "u4", (2 * len(GUESSES) + 1,)),  # where each guess starts in `pointing`
         ("run_depths", "i4", (len(RUNS),)),
         ("shares", "f4", (SHARE_COUNT,)),  # scratch: one action's share in each context
         ("hit", "f4", (CUE_COUNT,)),  # scratch: how far each cue points at one action
@@ -65,13 +64,11 @@ _TRUST_SHARED = 0.01
 
 
 @compiled_in_place
-def begin_match(match: np.record, counts: Counts, table: GameTable) -> None:
+def begin_match(match: np.record, counts: Counts) -> None:
     """Make a blank `match` ready for its first round."""
     match.situation = OPENING
     for context in range(SHARE_COUNT):
         match.trust[context] = 1 / SHARE_COUNT
-    for pull in range(_PULL_COUNT):
-        match.pointers[POINTER_COUNT - 1 - pull] = table.pointing.shape[1] - 1 - pull
     find_rows(match, counts, True)
 
 
@@ -121,8 +118,14 @@ def lag(trail: np.uint64, back: int) -> int:
 @compiled_in_place
 def weigh_cues(match: np.record, rows: np.ndarray, pointing: np.ndarray, action: int) -> None:
     """Fill `match.hit` and `match.shares` for `action`."""
-    for cue in range(POINTER_COUNT):
-        match.hit[cue] = pointing[action, np.uint32(match.pointers[cue])]
+    for guess in range(2 * _GUESS_COUNT):
+        for step in range(3):
+            match.hit[3 * guess + step] = pointing[action, match.blocks[guess] + step]
+    match.hit[_OF_GUESSES] = pointing[action, match.blocks[2 * _GUESS_COUNT]]
+    for step in range(3, STEPS):  # the worst reply to the last move, and the best for both
+        match.hit[_OF_GUESSES - 2 + step] = pointing[action, match.blocks[1] + step]
+    for pull in range(_PULL_COUNT):
+        match.hit[POINTER_COUNT - 1 - pull] = pointing[action, -1 - pull]
     actions = np.float32(len(pointing))
     spread = np.float32(1) / max(actions - np.float32(1), np.float32(1))
     for context in range(SHARE_COUNT):
@@ -166,26 +169,28 @@ def _score_cues(match: np.record, weight: np.float32) -> None:
 @compiled_in_place
 def _point_cues(match: np.record, rows: np.ndarray, actions: int) -> None:
     for back in range(2):
-        _point(match, back, lag(match.own_trail, back), lag(match.partner_trail, back), actions)
-    for guess in range(2, _GUESS_COUNT):
-        row = match.rows[min(guess - 2, BOTH_1)]
-        if guess >= _FIRST_RUN:
-            run, depth = guess - _FIRST_RUN, np.int64(0)
-            while depth < 3 and not rows[match.rows[_RUNS[run, depth]], WEIGHT]:
-                depth += 1
-            row, match.run_depths[run] = match.rows[_RUNS[run, depth]], depth
-        own, partner = int(rows[row, OWN_TOP]), int(rows[row, PARTNER_TOP])
-        own = own - FIRST_COUNT if own else UNSEEN
-        _point(match, guess, own, partner - FIRST_COUNT - actions if partner else UNSEEN, actions)
-    third_last, reply = lag(match.own_trail, 2), match.pointers[3]
-    match.pointers[_OF_GUESSES] = 0 if third_last == UNSEEN else 1 + 3 * third_last
-    match.pointers[_OF_GUESSES + 1] = reply + 3 if reply else 0
-    match.pointers[_OF_GUESSES + 2] = reply + 4 if reply else 0
+        match.blocks[2 * back] = _block(lag(match.own_trail, back), 0)
+        match.blocks[2 * back + 1] = _block(lag(match.partner_trail, back), actions)
+    match.blocks[2 * _GUESS_COUNT] = _block(lag(match.own_trail, 2), 0)
+    for context in range(BOTH_1 + 1):
+        _guess_from(match, 2 + context, rows, match.rows[context])
+    for run in range(len(RUNS)):
+        depth, is_new = 0, True
+        for longer in range(3):  # No branch, since which is new can't be foreseen.
+            is_new &= rows[match.rows[_RUNS[run, longer]], WEIGHT] == 0
+            depth += is_new
+        match.run_depths[run] = depth
+        _guess_from(match, _FIRST_RUN + run, rows, match.rows[_RUNS[run, depth]])
 
 
 @compiled_in_place
-def _point(match: np.record, guess: int, own: int, partner: int, actions: int) -> None:
-    for step in range(3):
-        match.pointers[6 * guess + step] = 0 if own == UNSEEN else 1 + 3 * own + step
-        reply = 1 + 3 * actions + 5 * partner + step
-        match.pointers[6 * guess + 3 + step] = 0 if partner == UNSEEN else reply
+def _guess_from(match: np.record, guess: int, rows: np.ndarray, row: int) -> None:
+    """Each side's most counted move. A row's counts are in the order of the blocks."""
+    for side in range(2):
+        top = int(rows[row, OWN_TOP + side])
+        match.blocks[2 * guess + side] = STEPS * max(top - FIRST_COUNT + 1, 0)
+
+
+@compiled_in_place
+def _block(move: int, first: int) -> int:
+    return 0 if move == UNSEEN else STEPS * (1 + first + move)

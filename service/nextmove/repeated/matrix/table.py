@@ -21,6 +21,8 @@ PAYOFF_TRAITS = (
 )
 OF_THE_GAME = ("fewness", "alignment", "has_equilibrium")
 
+STEPS = 5
+
 _SAME = 1e-9
 _DEEPEST_LOSS = 4
 """In multiples of the distance from the safe payoff to the best. Any worse counts as this bad."""
@@ -33,8 +35,9 @@ class GameTable(NamedTuple):
     pointing: np.ndarray
     """[actions, pointers]: 1 for the one action that is pointed at, and 0 on average.
 
-    The pointers are: none; three steps from each own action; three steps, the worst reply and the
-    best reply for both from each of the partner's; and the payoffs' pulls.
+    The pointers come in blocks of STEPS. First is one that points nowhere. Each own action has its
+    three steps, and each of the partner's has three, the worst reply and the best reply for both.
+    The payoffs' pulls are last.
     """
     cells: np.ndarray
     """[actions, replies, CELL]"""
@@ -87,11 +90,11 @@ def _pointing(
 ) -> np.ndarray:
     actions = len(reply)
     outguess = reply @ their_reply
-    twice = outguess @ outguess
+    twice, nowhere = outguess @ outguess, np.full((actions, actions), 1 / actions)
     shares = np.hstack(
         [
-            np.full((actions, 1), 1 / actions),
-            np.dstack([np.eye(actions), outguess, twice]).reshape(actions, -1),
+            nowhere[:, :1].repeat(STEPS, axis=1),
+            np.dstack([np.eye(actions), outguess, twice, nowhere, nowhere]).reshape(actions, -1),
             np.dstack([reply, outguess @ reply, twice @ reply, worst, joint]).reshape(actions, -1),
             _best(traits[:, :_PULLING_TRAITS], 0),
         ]
