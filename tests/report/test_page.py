@@ -157,3 +157,7 @@ def test_a_mixed_log_gets_the_papers_method_for_each_kind_of_game(browser, tmp_p
         row["Decisions"] for row in [*clusters, everyone]
     ]
     assert min(float(scores[each["Cluster"]]["nextmove"]) for each in stayers) > 0.8
+    own = rows_of(page, "Accuracy of each cluster's own classifiers")
+    assert min(float(own[each["Cluster"]]["GBDT"]) for each in stayers) > 0.8
+    ways = rows_of(page, "Accuracy of each classifier")
+    assert list(ways) == ["Pooled", "Clustered on the whole record", "Clustered forward-only"]

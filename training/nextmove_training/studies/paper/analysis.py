@@ -38,7 +38,7 @@ def _sampled(part: str, sample: pl.DataFrame, decisions: pl.DataFrame) -> str:
     return " in ".join(filter(None, [f"a random {drawn:,} of the {everyone:,} players", part]))
 
 
-def _if_possible(title: str, build: Callable[[str], Section]) -> Section:
+def if_possible(title: str, build: Callable[[str], Section]) -> Section:
     """A pilot's log still gets the rest of its report."""
     try:
         return build(title)
@@ -52,10 +52,10 @@ def _analyse_mode(decisions: pl.DataFrame, mode: str, seed: int) -> list[Section
     choice, played = choose_clusters(observations.player_rates, seed), observations.played
     sections = [
         cluster_section("Clusters", observations, choice, seed),
-        _if_possible(
+        if_possible(
             "Classifiers", lambda title: classifier_section(title, played, choice.clustering, seed)
         ),
-        _if_possible(
+        if_possible(
             "Feature importance",
             lambda title: importance_section(title, measure_importance(played, seed)),
         ),

@@ -18,7 +18,7 @@ from nextmove_training.studies.paper.validation import (
     paper_measures,
 )
 
-_WAYS = {
+WAYS = {
     "pooled": "Pooled",
     "whole_record": "Clustered on the whole record",
     "forward_only": "Clustered forward-only",
@@ -51,7 +51,7 @@ def classifier_section(
 def _finding(overall: Table) -> str:
     column = overall.columns.index("G-mean")
     pooled, clustered = (
-        max(row[column] or 0 for row in overall.rows if row[0] == _WAYS[way])
+        max(row[column] or 0 for row in overall.rows if row[0] == WAYS[way])
         for way in ("pooled", "forward_only")
     )
     return (
@@ -67,7 +67,7 @@ def _overall(guesses: dict[str, Guesses], cooperated: np.ndarray) -> Table:
         columns=["Models", "Classifier", *MEASURES],
         rows=[
             [label, name.upper(), *paper_measures(getattr(each, way), cooperated)]
-            for way, label in _WAYS.items()
+            for way, label in WAYS.items()
             for name, each in guesses.items()
         ],
         tolerance=_TOLERANCE,
@@ -116,7 +116,7 @@ def _bars(overall: Table, measure: str) -> Plot:
             x=[name.upper() for name in CLASSIFIERS],
             y=[row[column] for row in overall.rows if row[0] == label],  # type: ignore[misc]
         )
-        for label in _WAYS.values()
+        for label in WAYS.values()
     ]
     return Plot(
         kind="bar",

@@ -13,19 +13,20 @@ from nextmove.evaluation.report.section import Cell, Plot, Rate, Section, Series
 from nextmove.repeated.matrix.career import RATES
 from nextmove_training.fitting.clustering import choose_clusters
 from nextmove_training.matrix.cluster_names import name_clusters
+from nextmove_training.studies.paper.analysis import if_possible
 from nextmove_training.studies.paper.cluster_choice import Grouping, grouping_section, in_words
+from nextmove_training.studies.paper.matrix_classifiers import matrix_classifier_section
 
 type _Groups = Mapping[str, np.ndarray]
 
 _RATE_NAMES = [name.replace("_", " ").capitalize() for name in RATES]
 _PROFILE_TEXT = (
-    "A player is described by seven rates that mean the same in any game. Three say how often they "
+    "A player is described by six rates that mean the same in any game. Three say how often they "
     "repeat a move after a win (it was the best reply to their partner's), a loss (it was the "
-    "worst) or a tie. “Best reply” is playing the best reply to the partner's last move. "
-    "“Outguess” is playing the best reply to the best reply to their own. “Switch back” is "
-    "returning to a move just left, and “Favourite” is playing the move that they had played "
-    "most.\n\nThe tables give what each cluster's players really did, with the counts, and a "
-    "blank where it never came up. Where several moves fit a rule, each counts in part."
+    "worst) or a tie. “Best reply” is playing the best reply to the partner's last move. “Switch "
+    "back” is returning to a move just left, and “Favourite” is playing the move that they had "
+    "played most.\n\nThe tables give what each cluster's players really did, with the counts, and "
+    "a blank where it never came up. Where several moves fit a rule, each counts in part."
 )
 _SCORES_TEXT = (
     "Each move is predicted from earlier rounds alone, and then counted under its player's "
@@ -43,11 +44,13 @@ def matrix_sections(
     choice = choose_clusters(rates := excess_rates(tallies), seed)
     grouping = Grouping(rates, choice, in_words(name_clusters(choice.clustering.centres)))
     rows = {name: members[player] for name, members in grouping.members.items()}
-    seen = tallies
-    tables = [_observed(seen, grouping.members, rows), _above_chance(seen, grouping.members)]
+    tables = [_observed(tallies, grouping.members, rows), _above_chance(tallies, grouping.members)]
     return [
         grouping_section("Clusters", grouping, _PROFILE_TEXT, tables, seed),
         _scores_section(trial, rows, contenders, list(grouping.names)),
+        if_possible(
+            "Classifiers", lambda title: matrix_classifier_section(title, decisions, grouping, seed)
+        ),
     ]
 
 

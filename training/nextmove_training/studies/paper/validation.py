@@ -47,7 +47,7 @@ def cross_validate(
         clusters, k = clustering.assign(training.whole_record), len(clustering.centres)
         for name in classifiers:
             pooled = fit(make_pipeline(name, seed), sample.state, sample.target)
-            models = per_cluster(partial(_learn, name, seed), pooled, moves, clusters, k)
+            models = per_cluster(partial(learn, name, seed), pooled, moves, clusters, k)
             guesses[name][:, held_out] = [
                 pooled.predict(state),
                 models.apply(Pipeline.predict, state, clustering.assign(test.whole_record)),
@@ -65,7 +65,8 @@ def paper_measures(guessed: np.ndarray, cooperated: np.ndarray) -> list[float | 
     return [None if np.isnan(value) else float(value) for value in values]
 
 
-def _learn(classifier: str, seed: int, examples: Examples) -> Pipeline | None:
+def learn(classifier: str, seed: int, examples: Examples) -> Pipeline | None:
+    """The classifier at the paper's settings, or None for too few examples."""
     examples = examples.at_most(TRAINING_ROWS, seed)
     if not examples.suffice(seed):
         return None
