@@ -191,7 +191,7 @@ def test_where_cuda_does_not_load_auto_falls_back_and_cuda_fails(device):
 def test_the_gpu_check_can_pass_and_can_fail(device, error, cost, fault):
     device.error, device.cost = error, cost
     comparisons = list(gpu_check.compare_devices(None, items=300))
-    assert [comparison.fault for comparison in comparisons] == [fault, fault]
+    assert [comparison.fault for comparison in comparisons] == [fault] * 3
     assert (fault or "ok") in str(comparisons[0])
 
 
