@@ -139,6 +139,13 @@ def test_score_on_any_game_agrees_with_the_service(save, predictor):
         )
 
 
+def test_score_says_which_columns_a_matrix_game_leaves_unread(save):
+    save("player,round,move,partner_move,noise\na,1,rock,paper,0.1\na,2,paper,rock,0.1")
+    said = run("score log.csv --game rock_paper_scissors --out scored.csv").output
+    assert "game.noise" in said
+    assert "only in a prisoner's dilemma" in " ".join(said.split())
+
+
 def test_overwrite_replaces_another_file():
     run("score moves.csv --out choices.csv --overwrite")
     assert "p_cooperate" in rows_of("choices.csv")

@@ -7,11 +7,7 @@ from msgspec import structs
 
 from nextmove import limits
 from nextmove.errors import InvalidInputError, TooLargeError
-from nextmove.repeated.requests import (
-    LETTERS,
-    Match,
-    PlayerRequest,
-)
+from nextmove.repeated.requests import LETTERS, Match, PlayerRequest
 
 SIDES = ("player", "partner", "player_realized")
 

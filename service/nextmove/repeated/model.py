@@ -13,11 +13,7 @@ from nextmove.repeated.dilemma.reasons import reasons_for
 from nextmove.repeated.matrix.classifiers import MatrixClassifiers
 from nextmove.repeated.matrix.hindsight import MatrixHindsight, matrix_hindsight
 from nextmove.repeated.matrix.model import MatrixModel
-from nextmove.repeated.requests import (
-    ClusterRequest,
-    MoveRequest,
-    PlayerRequest,
-)
+from nextmove.repeated.requests import ClusterRequest, MoveRequest, PlayerRequest
 from nextmove.repeated.routing.router import Router
 from nextmove.repeated.schema import ClusterAnswer, MoveAnswer
 

@@ -54,6 +54,11 @@ class Payoffs(Fields, frozen=True):
     P: Annotated[Amount, Meta(description="Punishment: both defect.")]
 
 
+def is_dilemma(payoffs: Any) -> Any:
+    """Whether R, S, T and P, as numbers or columns, are a dilemma's in which C cooperates."""
+    return (payoffs.T > payoffs.R) & (payoffs.R > payoffs.P) & (payoffs.P >= payoffs.S)
+
+
 Role = Annotated[Literal["row", "col"], Meta(description="The person's side; row by default.")]
 Matching = Annotated[
     Literal["fixed", "random"], Meta(description="`random` is a new partner each round.")

@@ -49,7 +49,7 @@ class Examples:
 def decided_in(decisions: pl.DataFrame) -> Iterator[Decided]:
     """Every row of a decisions table. A move that was not recorded must be given no weight."""
     for match, inputs, _ in replay_matches(decisions):
-        yield inputs, np.frombuffer(match.played.own, np.uint8)[match.rounds]
+        yield inputs, match.moves
 
 
 def decided_at(match: PlayedMatch, rounds: np.ndarray, *earlier: PlayedMatch) -> Decided:

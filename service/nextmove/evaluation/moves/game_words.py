@@ -9,9 +9,7 @@ from msgspec import convert
 from nextmove.games.matrix_game import MatrixGame
 from nextmove.games.named import NAMED_GAMES
 from nextmove.games.requests import game_of
-from nextmove.repeated.requests import (
-    Game,
-)
+from nextmove.repeated.requests import Game
 
 _MOST_CELLS = 16
 _MOST_LABELS = 5

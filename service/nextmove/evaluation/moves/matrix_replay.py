@@ -18,9 +18,7 @@ from nextmove.repeated.matrix.packing import on_seat
 from nextmove.repeated.matrix.profile import profile_features, tallies_of_career
 from nextmove.repeated.matrix.replay import PlayedMatch, blank_career, describe_each, fold
 from nextmove.repeated.matrix.seat import Seat, resolve_game
-from nextmove.repeated.requests import (
-    Game,
-)
+from nextmove.repeated.requests import Game, is_dilemma
 
 
 class LoggedMatch(NamedTuple):
@@ -32,6 +30,11 @@ class LoggedMatch(NamedTuple):
     """The round, from 0, of each of those rows."""
     is_first: bool
     """Whether it is its player's first in the table."""
+
+    @property
+    def moves(self) -> np.ndarray:
+        """The index of the move in each of its rows, or UNSEEN."""
+        return np.frombuffer(self.played.own, np.uint8)[self.rounds]
 
 
 class MatrixPredictions(NamedTuple):
@@ -61,12 +64,9 @@ def by_model(decisions: pl.DataFrame, has_matrix_model: bool) -> tuple[pl.DataFr
             "the log has games that are no prisoner's dilemma, and the bundle has no model of "
             "those: use the shipped bundle, or one trained from it"
         )
-    R, S, T, P = map(pl.col, "RSTP")
-    is_other = (
-        ~((T > R) & (R > P) & (P >= S)) & pl.col("mode").is_null() & pl.col("matrix").is_null()
-    )
+    is_other = ~is_dilemma(pl.col) & pl.col("mode").is_null() & pl.col("matrix").is_null()
     if has_matrix_model and decisions.select(is_other.any()).item():
-        decisions = decisions.with_columns(_as_matrix_rows(is_other.fill_null(False)))
+        decisions = decisions.with_columns(as_matrix_rows(is_other.fill_null(False)))
     if not decisions["matrix"].count():
         return decisions, decisions.clear()
     return decisions.filter(pl.col("matrix").is_null()), decisions.filter(
@@ -74,7 +74,8 @@ def by_model(decisions: pl.DataFrame, has_matrix_model: bool) -> tuple[pl.DataFr
     )
 
 
-def _as_matrix_rows(chosen: pl.Expr) -> list[pl.Expr]:
+def as_matrix_rows(chosen: pl.Expr) -> list[pl.Expr]:
+    """Columns that restate the `chosen` rows, of R, S, T and P, as rows of a matrix game."""
     game = pl.struct(pl.struct(*"RSTP").alias("payoffs"), "rounds").struct.json_encode()
     majority = (
         pl.when(pl.col("partner_share") >= 0.5)
@@ -103,7 +104,7 @@ def predict_matrix_decisions(
     moves, chances, clusters = [], [], []
     for match, inputs, _ in replay_matches(decisions):
         membership, probabilities = classifiers.forecast(inputs)
-        moves.append(np.frombuffer(match.played.own, np.uint8)[match.rounds])
+        moves.append(match.moves)
         chances.append(probabilities)
         clusters.append(membership.argmax(axis=1))
     names = pl.Series(classifiers.names).gather(np.concatenate(clusters))

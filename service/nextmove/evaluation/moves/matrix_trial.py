@@ -17,23 +17,17 @@ from nextmove.evaluation.moves.matrix_replay import (
     predict_matrix_decisions,
 )
 from nextmove.evaluation.moves.matrix_scores import matrix_terms
+from nextmove.evaluation.moves.notes import matrix_notes_on
 from nextmove.evaluation.moves.trial import PLAYER_NUMBER, LoggedGame, Trial, by_game
 from nextmove.inference.runtime import Runtime
-from nextmove.repeated.dilemma.rules import CONTEXT
 from nextmove.repeated.matrix.classifiers import MatrixClassifiers
-from nextmove.schema import unused_input
-
-_UNREAD = {
-    "noise": "game.noise",
-    "move_realized": "history.player_realized",
-    **{name: f"context.{name}" for name in CONTEXT},
-}
 
 
 def matrix_trial(decisions: pl.DataFrame, log: pl.DataFrame, contenders: Contenders) -> Trial:
     """On each move that a person chose in `decisions`, which are a part of `log`."""
     chosen = decisions.select(chosen_in_matrix()).to_series()
-    scored, moves = decisions.filter(chosen), _moves(decisions)[chosen.to_numpy()]
+    scored = decisions.filter(chosen)
+    moves = np.concatenate([match.moves for match in logged_matches(decisions)])[chosen.to_numpy()]
     served = {name: _served(decisions, log, bundle) for name, bundle in contenders.items()}
     return Trial(
         players=scored[PLAYER_NUMBER].to_numpy(),
@@ -42,17 +36,8 @@ def matrix_trial(decisions: pl.DataFrame, log: pl.DataFrame, contenders: Contend
             for name, probabilities in (served | predict_baselines(decisions)).items()
         },
         games=_games(scored),
-        notes=[
-            unused_input(field, "it is read only in a prisoner's dilemma")
-            for name, field in _UNREAD.items()
-            if decisions[name].count()
-        ],
+        notes=matrix_notes_on(decisions),
     )
-
-
-def _moves(decisions: pl.DataFrame) -> np.ndarray:
-    matches = logged_matches(decisions)
-    return np.concatenate([np.frombuffer(m.played.own, np.uint8)[m.rounds] for m in matches])
 
 
 def _served(decisions: pl.DataFrame, log: pl.DataFrame, bundle: Bundle) -> pl.Series:

@@ -5,17 +5,16 @@ import polars as pl
 from nextmove.repeated.dilemma import notes
 from nextmove.repeated.dilemma.model import DilemmaModel
 from nextmove.repeated.dilemma.rules import CONTEXT, rules_of
-from nextmove.repeated.requests import (
-    NO_GAME,
-    Context,
-    Game,
-    Match,
-    Payoffs,
-)
-from nextmove.schema import Note
+from nextmove.repeated.requests import NO_GAME, Context, Game, Match, Payoffs
+from nextmove.schema import Note, unused_input
 
 _GAME = ("continuation", "rounds", "noise", "mode")
 _MOST_GAMES = 1000
+_ONLY_IN_DILEMMAS = {
+    "noise": "game.noise",
+    "move_realized": "history.player_realized",
+    **{name: f"context.{name}" for name in CONTEXT},
+}
 
 
 def notes_on(decisions: pl.DataFrame, model: DilemmaModel) -> list[Note]:
@@ -33,6 +32,15 @@ def notes_on(decisions: pl.DataFrame, model: DilemmaModel) -> list[Note]:
         if not entry.predicts_refusals and (rows["move"] == "X").any():
             found.append(notes.UNSEEN_REFUSALS)
     return first_of_each(found)
+
+
+def matrix_notes_on(decisions: pl.DataFrame) -> list[Note]:
+    """The same for rows of games that are no dilemma."""
+    return [
+        unused_input(field, "it is read only in a prisoner's dilemma")
+        for name, field in _ONLY_IN_DILEMMAS.items()
+        if decisions[name].count()
+    ]
 
 
 def first_of_each(found: list[Note]) -> list[Note]:

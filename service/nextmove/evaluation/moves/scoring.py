@@ -7,7 +7,7 @@ import polars as pl
 
 from nextmove.evaluation.moves.added_columns import ROW, added_columns, in_usual_order
 from nextmove.evaluation.moves.matrix_replay import by_model
-from nextmove.evaluation.moves.notes import first_of_each, notes_on
+from nextmove.evaluation.moves.notes import first_of_each, matrix_notes_on, notes_on
 from nextmove.files.logs.log import Log
 from nextmove.files.logs.options import LogOptions
 from nextmove.files.logs.reading import open_log
@@ -45,7 +45,7 @@ def _predicted(log: Log, model: RepeatedModel) -> tuple[Table, pl.DataFrame, lis
     for block in log.blocks():
         dilemmas, others = by_model(block, model.matrix is not None)
         parts += added_columns(dilemmas, others, log.seats, model)
-        notes += notes_on(dilemmas, model.dilemma)
+        notes += notes_on(dilemmas, model.dilemma) + matrix_notes_on(others)
     if log.withheld:
         names = ", ".join(map(quoted, log.withheld))
         notes.append(assumed("player", f"what can identify people is not copied: {names}"))

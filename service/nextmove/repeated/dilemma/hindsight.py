@@ -6,9 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from nextmove.repeated.matches import sides_of
-from nextmove.repeated.requests import (
-    PlayerRequest,
-)
+from nextmove.repeated.requests import PlayerRequest
 
 
 class Hindsight(NamedTuple):

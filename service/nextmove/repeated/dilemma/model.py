@@ -22,11 +22,7 @@ from nextmove.repeated.dilemma.state import memory_one_situations
 from nextmove.repeated.dilemma.strategies import EXPLANATIONS, departures_from_profile, posteriors
 from nextmove.repeated.matches import in_character, moves_beside_profile
 from nextmove.repeated.memory.encoding import encode_memory
-from nextmove.repeated.requests import (
-    ClusterRequest,
-    Game,
-    PlayerRequest,
-)
+from nextmove.repeated.requests import ClusterRequest, Game, PlayerRequest
 from nextmove.repeated.schema import (
     ClusterAnswer,
     Membership,
@@ -110,24 +106,26 @@ class DilemmaModel:
         records, _ = player_states(packed)
         tallies = records["profile"][:, 0].copy()
         departures = records["departures"][:, 0, 0].copy()
-        for index, request in enumerate(requests):
-            if request.profile:
-                tallies[index] = _stated_tallies(request, index)
-                departures[index] = departures_from_profile(tallies[index])
+        stated = [index for index, request in enumerate(requests) if request.profile]
+        for index in stated:
+            tallies[index] = _stated_tallies(requests[index], index)
+            departures[index] = departures_from_profile(tallies[index])
         clusters = self.by_mode(_clusters, requests, games, profile_features(tallies))
         strategies = posteriors(departures, tallies).tolist()
-        memories = _memories(records)
+        memories, profiles = _memories(records), profiles_of(tallies)
+        for index in stated:
+            profiles[index] = requests[index].profile
         return [
             {
                 "cluster": cluster,
-                "profile": request.profile or profile,
+                "profile": profile,
                 "strategies": dict(zip(EXPLANATIONS, chances)),  # noqa: B905
                 "memory": memory,
                 "model": self.version,
                 "notes": notes.assignment_notes(request),
             }
             for request, cluster, profile, chances, memory in zip(
-                requests, clusters, profiles_of(tallies), strategies, memories, strict=True
+                requests, clusters, profiles, strategies, memories, strict=True
             )
         ]
 

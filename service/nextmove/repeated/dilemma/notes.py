@@ -5,13 +5,7 @@ from math import isnan
 
 from nextmove.bundles.manifest import RepeatedEntry
 from nextmove.repeated.dilemma.rules import DilemmaRules
-from nextmove.repeated.requests import (
-    NO_GAME,
-    ClusterRequest,
-    Context,
-    Game,
-    Match,
-)
+from nextmove.repeated.requests import NO_GAME, ClusterRequest, Context, Game, Match, is_dilemma
 from nextmove.schema import Note, outside_training, unused_input
 
 INPUT_FEATURES = {
@@ -52,7 +46,7 @@ def game_notes(entry: RepeatedEntry, game: Game, rules: DilemmaRules) -> Iterato
     reads_balance = "context.accumulated_payoff" in entry.inputs
     if game.mode and game.payoffs and not reads_balance:
         yield unused_input("game.mode", "`payoffs` replace the mode's, and no model reads the rest")
-    if not isnan(rules.R) and not rules.T > rules.R > rules.P >= rules.S:
+    if not isnan(rules.R) and not is_dilemma(rules):
         yield outside_training("game.payoffs", "these are not a prisoner's dilemma's payoffs")
         return
     for name, value in measures(rules).items():

@@ -18,13 +18,7 @@ from nextmove.repeated.dilemma.rules import CONTEXT, DilemmaRules, rules_of
 from nextmove.repeated.dilemma.state import MOVE_OF_LETTER
 from nextmove.repeated.matches import SIDES, automated_flags, rounds_played, sides_of
 from nextmove.repeated.memory.encoding import decode_memory
-from nextmove.repeated.requests import (
-    LETTERS,
-    NO_GAME,
-    Context,
-    Match,
-    PlayerRequest,
-)
+from nextmove.repeated.requests import LETTERS, NO_GAME, Context, Match, PlayerRequest
 from nextmove.validation.choices import not_one_of
 
 END, SPELLED = "|", "#"

@@ -10,9 +10,7 @@ from nextmove.repeated.dilemma.replay import move_inputs, player_states
 from nextmove.repeated.dilemma.state import CC, DD, FIRST
 from nextmove.repeated.matches import in_character
 from nextmove.repeated.reasons import group_switches, how_often, strongest_reasons
-from nextmove.repeated.requests import (
-    PlayerRequest,
-)
+from nextmove.repeated.requests import PlayerRequest
 from nextmove.repeated.schema import Reason
 
 

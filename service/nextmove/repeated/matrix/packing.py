@@ -9,9 +9,7 @@ from nextmove.repeated.matches import automated_flags, rounds_played
 from nextmove.repeated.matrix.counts import UNSEEN
 from nextmove.repeated.matrix.replay import PlayedMatch
 from nextmove.repeated.matrix.seat import Seat
-from nextmove.repeated.requests import (
-    Match,
-)
+from nextmove.repeated.requests import Match
 from nextmove.validation.choices import not_one_of
 
 

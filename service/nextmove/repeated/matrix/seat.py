@@ -15,7 +15,7 @@ from nextmove.games.requests import game_of
 from nextmove.games.schema import MatrixFields
 from nextmove.repeated.matrix.counts import UNSEEN
 from nextmove.repeated.matrix.table import GameTable, table_of
-from nextmove.repeated.requests import Game, Payoffs
+from nextmove.repeated.requests import Game, Payoffs, is_dilemma
 
 _SMALL_GAME_BYTES = 1024
 _LETTERS = {"C": 0, "c": 0, "D": 1, "d": 1} | dict.fromkeys(["X", "x", "?", None], UNSEEN)
@@ -60,11 +60,6 @@ class Seat:
         if self.rules.payoffs:
             return _LETTERS, _LETTERS
         return _actions_by_move(self.labels), _actions_by_move(self.partner_labels)
-
-
-def is_dilemma(payoffs: Payoffs) -> bool:
-    """Whether these are a prisoner's dilemma's, with C as the move that cooperates."""
-    return payoffs.T > payoffs.R > payoffs.P >= payoffs.S
 
 
 def resolve_game(game: Game, field: str = "game") -> Seat | None:

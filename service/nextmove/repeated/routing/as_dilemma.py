@@ -13,13 +13,7 @@ from nextmove.repeated.matrix.career import CAREER
 from nextmove.repeated.matrix.counts import UNSEEN
 from nextmove.repeated.matrix.packing import actions_of
 from nextmove.repeated.matrix.seat import Seat
-from nextmove.repeated.requests import (
-    NO_GAME,
-    NO_MATCH,
-    Game,
-    Match,
-    PlayerRequest,
-)
+from nextmove.repeated.requests import NO_GAME, NO_MATCH, Game, Match, PlayerRequest
 from nextmove.repeated.routing.case import Case, Kind, Past
 from nextmove.schema import unused_input
 

@@ -13,9 +13,7 @@ from nextmove.repeated.matrix.replay import blank_career, fold
 from nextmove.repeated.matrix.seat import Seat, resolve_game
 from nextmove.repeated.memory.encoding import decode_memory
 from nextmove.repeated.memory.layouts import DILEMMA_RECORD
-from nextmove.repeated.requests import (
-    Game,
-)
+from nextmove.repeated.requests import Game
 from nextmove.repeated.routing.case import Case, Kind
 from nextmove.schema import Note, unused_input
 

@@ -4,9 +4,7 @@ from nextmove import limits
 from nextmove.errors import TooLargeError
 from nextmove.repeated.matches import too_many_rounds
 from nextmove.repeated.matrix.seat import Seat
-from nextmove.repeated.requests import (
-    Match,
-)
+from nextmove.repeated.requests import Match
 
 _MATCH_AS_ROUNDS = 20
 """What it costs to begin and end a match."""

@@ -7,14 +7,9 @@ from typing import NamedTuple
 
 from nextmove.repeated.dilemma.packing import MOVES
 from nextmove.repeated.matches import sides_of
-from nextmove.repeated.matrix.seat import Seat, is_dilemma, resolve_game
+from nextmove.repeated.matrix.seat import Seat, resolve_game
 from nextmove.repeated.memory.parts import Memory, has_one_part
-from nextmove.repeated.requests import (
-    NO_GAME,
-    Game,
-    Match,
-    PlayerRequest,
-)
+from nextmove.repeated.requests import NO_GAME, Game, Match, PlayerRequest, is_dilemma
 from nextmove.repeated.routing.budget import Budget
 from nextmove.repeated.schema import is_matrix_profile
 
