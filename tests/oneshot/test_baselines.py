@@ -108,4 +108,4 @@ def test_a_baseline_that_is_too_costly_is_left_out_with_a_note(ask):
 @pytest.mark.parametrize("actions", [2, 3, 10])
 def test_a_small_game_with_baselines_is_light_enough_for_the_worker(actions):
     request = request_for(np.zeros((2, actions, actions)), baselines=True)
-    assert PREDICT_DISTRIBUTION.work(request) <= LIGHT_WORK
+    assert PREDICT_DISTRIBUTION.work(PREDICT_DISTRIBUTION.single.from_python(request)) <= LIGHT_WORK

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from nextmove.games.scaling import by_stakes
 from tests.support.games import PRISONERS_DILEMMA, games, random_games
 
 SHAPES = [(2, 2), (2, 4), (3, 2), (3, 3), (5, 4), (12, 12)]
@@ -87,3 +88,16 @@ def test_once_currencies_are_far_apart_their_ratio_changes_little(ask, payoffs, 
     own, other = payoffs
     far, farther = (ask([own, each * other], baselines=True) for each in (scale, 1000 * scale))
     assert_allclose(shares(farther), shares(far), atol=0.05, rtol=0)
+
+
+@pytest.mark.parametrize(
+    "payoffs",
+    [
+        [[[4, 19], [5, 9]], [[41, 15], [42, 4]]],
+        [[[3, 4], [22, 26]], [[13, 12], [6, 4]]],
+    ],
+)
+def test_an_ordinary_game_in_which_two_payoffs_lie_close_is_read_as_it_stands(payoffs):
+    game = np.array([payoffs], float)
+    assert_allclose(by_stakes(game)[0][0, 0].argsort(None), game[0, 0].argsort(None))
+    assert np.corrcoef(by_stakes(game)[0][0, 0].ravel(), game[0, 0].ravel())[0, 1] > 0.99

@@ -69,6 +69,8 @@ class SizeClass(Entry):
     """How many roles of such games the net learned from."""
     shares: tuple[float, ...]
     """How much of a prediction comes from each output of the net, and last the textbook model."""
+    symmetric_shares: tuple[float, ...] | None = None
+    """The same for symmetric games, where it differs."""
     net: int = 0
     """Which of the entry's nets answers: fine-tuning for one size leaves the others theirs."""
 

@@ -19,6 +19,10 @@ _MARGIN = 0.5
 """How far outside that range a payoff may lie, if it needs the other to play a hopeless action."""
 _CHASM = 10.0
 """No action contends across such a gap, however few that leaves."""
+_FREAK = 25.0
+"""The same for the best action's range alone, which is often narrow by chance."""
+_FARTHEST = 3.0
+"""How many times the distance between the players' payoffs may lengthen the wider one's range."""
 _TIE = 1e-9
 
 _MOST_RISK = 5.0
@@ -33,7 +37,7 @@ def assess(own: np.ndarray, other_range: float) -> tuple[np.ndarray, np.ndarray]
     means = expected(own, belief)
     low, high, top_low, top_high = _contenders(own, means, belief)
     # A second contender may be awful as well. That matters if the other's payoffs are vast too.
-    gap = (_CHASM + _TIE) * (top_high - top_low)
+    gap = (_FREAK + _TIE) * (top_high - top_low)
     chasm = top_low - gap if 0 < gap < other_range else -math.inf
     depths, mix, count = np.empty(actions), np.empty(actions), 0.0
     for action in range(actions):
@@ -46,11 +50,14 @@ def assess(own: np.ndarray, other_range: float) -> tuple[np.ndarray, np.ndarray]
 
 
 @compiled
-def soften(own: np.ndarray, depths: np.ndarray, belief: np.ndarray, other_range: float) -> None:
+def soften(
+    own: np.ndarray, depths: np.ndarray, belief: np.ndarray, others: tuple[float, float]
+) -> None:
     """Bring `own` near the contenders' range, given this player's depths and the other's belief.
 
     An action with a disaster in it sinks as a whole: cutting off that one payoff would flatter it.
     `depths` grow where the other's hopeless actions had hidden one of this player's.
+    `others` are the other's lowest and highest payoffs.
     """
     means = expected(own, belief)
     low, high, top_low, top_high = _contenders(own, means, belief)
@@ -59,7 +66,8 @@ def soften(own: np.ndarray, depths: np.ndarray, belief: np.ndarray, other_range:
         return
     # With one good action, the second contender is awful too. The other's payoffs then say how far
     # down is far enough.
-    reach = max(top_high - top_low, other_range)
+    in_view = max(top_high, others[1]) - min(top_low, others[0])
+    reach = min(in_view, _FARTHEST * max(top_high - top_low, others[1] - others[0]))
     floor = max(low - _FLOOR * span, top_low - reach) if reach else low - _FLOOR * span
     least = max(low, floor)
     margin = _MARGIN * (high - least)

@@ -37,8 +37,8 @@ def by_stakes(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         (row_low, row_high), (col_low, col_high) = extremes(of_row), extremes(of_col)
         row_depths, likely_rows = assess(of_row, col_high - col_low)
         col_depths, likely_cols = assess(of_col, row_high - row_low)
-        soften(of_row, row_depths, likely_cols, col_high - col_low)
-        soften(of_col, col_depths, likely_rows, row_high - row_low)
+        soften(of_row, row_depths, likely_cols, (col_low + lead, col_high + lead))
+        soften(of_col, col_depths, likely_rows, (row_low - lead, row_high - lead))
         (row_low, row_high), (col_low, col_high) = extremes(of_row), extremes(of_col)
         low, high = min(row_low, col_low + lead), max(row_high, col_high + lead)
         ratio = (high - low) / min(row_high - row_low, col_high - col_low) if high > low else 0.0

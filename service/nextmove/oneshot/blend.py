@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from nextmove.games.cognitive_hierarchy import hierarchy_of_each, population_of
 from nextmove.games.matrix_game import Shape, size_of
 from nextmove.games.scaling import scaled
 from nextmove.inference.sessions import Run
-from nextmove.oneshot.features import INPUTS, describe
+from nextmove.oneshot.features import FEATURES, INPUTS, describe
 
 TEXTBOOK_MODEL = "cognitive_hierarchy"
 
@@ -19,6 +20,16 @@ _DEEPEST = 2.0
 """A hopeless action's share is divided by 1 and its depth, up to this much."""
 _SAME_SHARE = 1e-6
 """Shares this close, in proportion, differ only by the rounding of single precision."""
+_SYMMETRY = FEATURES.index("symmetry")
+
+
+class Parts(NamedTuple):
+    play: np.ndarray
+    """[parts, games, rows]: the row player's, by each part."""
+    depths: np.ndarray
+    """[games, rows]: how hopeless each action is."""
+    symmetry: np.ndarray
+    """[games, rows]: 1 in a symmetric game, and near 0 in most others."""
 
 
 class PlayPredictor:
@@ -33,16 +44,17 @@ class PlayPredictor:
 
     def row_player(self, payoffs: np.ndarray) -> np.ndarray:
         """The chance that a person on the rows plays each of them."""
-        parts, depths = self.parts(payoffs)
-        return _blend(parts, np.array(self.size_class(payoffs.shape[2:]).shares), depths)
+        size = self.size_class(payoffs.shape[2:])
+        shares = np.array((size.shares, size.symmetric_shares or size.shares))
+        return _blend(*self.parts(payoffs), shares)
 
-    def parts(self, payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The row player's play by each part [parts, games, rows], and each row's depth."""
+    def parts(self, payoffs: np.ndarray) -> Parts:
+        """What `row_player` blends."""
         net = self._nets[self.size_class(payoffs.shape[2:]).net]
         rescaled, depths = scaled(payoffs, self._scaling)
         inputs = dict(zip(INPUTS, describe(rescaled, self._prior), strict=True))
         textbook = hierarchy_of_each(rescaled, self._fallback)[0]
-        return np.array([*net(inputs), textbook]), depths
+        return Parts(np.array([*net(inputs), textbook]), depths, symmetry_in(inputs["features"]))
 
     def both_roles(self, payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The column player is the row player of the swapped game. Square games take one call."""
@@ -54,14 +66,21 @@ class PlayPredictor:
         return play[:games], play[games:]
 
 
+def symmetry_in(features: np.ndarray) -> np.ndarray:
+    """For each action that `features` describes, how symmetric its game is, from 0 to 1."""
+    return features[..., _SYMMETRY] / 2
+
+
 def class_of(sizes: Sequence[SizeClass], shape: Shape) -> SizeClass:
     """The one of `sizes` that games of that shape belong to."""
     return [each for each in sizes if each.smallest <= size_of(shape)][-1]
 
 
 @compiled
-def _blend(parts: np.ndarray, shares: np.ndarray, depths: np.ndarray) -> np.ndarray:
-    """The mean of `parts` [parts, games, rows], in double precision so that it adds up to 1.
+def _blend(
+    parts: np.ndarray, depths: np.ndarray, symmetry: np.ndarray, shares: np.ndarray
+) -> np.ndarray:
+    """The mean of `parts`, by `shares` [asymmetric or symmetric, parts].
 
     The parts saw each hopeless action as barely so, and here it loses share by its depth. Actions
     that differ only by rounding get one share, so that a tie between replies to them is exact.
@@ -72,8 +91,9 @@ def _blend(parts: np.ndarray, shares: np.ndarray, depths: np.ndarray) -> np.ndar
         total = 0.0
         for action in range(rows):
             share = 0.0
-            for part in range(len(shares)):
-                share += shares[part] * parts[part, game, action]
+            for part in range(len(parts)):
+                say = shares[0, part] + symmetry[game, action] * (shares[1, part] - shares[0, part])
+                share += say * parts[part, game, action]
             share /= 1 + min(depths[game, action], _DEEPEST)
             for earlier in range(action):
                 if abs(play[game, earlier] - share) < _SAME_SHARE * share:

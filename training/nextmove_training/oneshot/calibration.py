@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import nnls
 
 from nextmove.bundles.manifest import SizeClass
@@ -37,24 +38,35 @@ def calibrated(
     sizes: Sequence[SizeClass],
     observations: Sequence[Observation],
     parts: np.ndarray,
+    symmetry: np.ndarray,
     weights: np.ndarray,
 ) -> list[SizeClass]:
-    """`sizes` with the shares of least squared error. `parts` is [parts, all roles' actions]."""
+    """`sizes` with the shares of least squared error.
+
+    `parts` is [parts, all roles' actions], and `symmetry` has an entry for each of those actions.
+    Symmetric games get shares of their own, since it is in them that laboratories differ most.
+    """
     lengths = [len(each.frequencies) for each in observations]
     classes = np.repeat([class_of(sizes, e.game.shape).smallest for e in observations], lengths)
     observed = np.concatenate([each.frequencies for each in observations])
     rows = np.column_stack([parts.T, observed]) * np.sqrt(np.repeat(weights, lengths))[:, None]
+    asymmetric, symmetric = (rows * np.sqrt(each)[:, None] for each in (1 - symmetry, symmetry))
     return [
-        with_shares(size, _best(rows[classes == size.smallest], size.shares))
-        if size.smallest in classes
+        with_shares(
+            size,
+            _best(asymmetric[members], size.shares),
+            _best(symmetric[members], size.symmetric_shares or size.shares),
+        )
+        if (members := classes == size.smallest).any()
         else size
         for size in sizes
     ]
 
 
-def with_shares(size: SizeClass, shares: Sequence[float] | np.ndarray) -> SizeClass:
+def with_shares(size: SizeClass, shares: ArrayLike, symmetric_shares: ArrayLike) -> SizeClass:
     """`size` with these shares, rounded for the manifest."""
-    return size.model_copy(update={"shares": tuple(np.round(shares, 3).tolist())})
+    usual, symmetric = map(tuple, np.round(np.array([shares, symmetric_shares]), 3).tolist())
+    return size.model_copy(update={"shares": usual, "symmetric_shares": symmetric})
 
 
 def _best(rows: np.ndarray, before: Sequence[float]) -> np.ndarray:

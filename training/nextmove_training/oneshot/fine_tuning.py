@@ -80,10 +80,12 @@ class FineTuner:
         return Trial(strength, self._shares(self._observations, parts), losses)
 
     def _parts(self, network: PayoffNet, tests: list[Observation]) -> list[np.ndarray]:
+        """Each role's play by each part, and in a last row its symmetry."""
         play = self._play(network, self._entry.sizes)
 
         def of_each(games: list[MatrixGame]) -> np.ndarray:
-            return play.parts(stacked_payoffs(games))[0].swapaxes(0, 1)
+            parts = play.parts(stacked_payoffs(games))
+            return np.array([*parts.play, parts.symmetry]).swapaxes(0, 1)
 
         return for_each(tests, of_each)
 
@@ -91,7 +93,7 @@ class FineTuner:
         self, roles: Sequence[Observation], parts: dict[Observation, np.ndarray]
     ) -> list[SizeClass]:
         joined = np.hstack([parts[each] for each in roles])
-        return calibrated(self._entry.sizes, roles, joined, evidence(roles))
+        return calibrated(self._entry.sizes, roles, joined[:-1], joined[-1], evidence(roles))
 
     def _play(self, network: PayoffNet, sizes: list[SizeClass]) -> PlayPredictor:
         entry = self._entry.model_copy(update={"sizes": sizes})

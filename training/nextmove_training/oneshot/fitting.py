@@ -18,7 +18,7 @@ from nextmove_training.oneshot.pooling_net import PoolingNet
 _FEATURE_NOISE, _CELL_NOISE, _DROPOUT = 0.3, 0.1, 0.15
 _NOISES = 4096
 """Drawn once, since fresh noise would cost as much as the rest of a step."""
-_MOST_SAY = 0.2
+_MOST_SAY = 0.5
 """The most weight that one shape has with the net on cells, which carries little across shapes."""
 _DISTURBED = torch.tensor([not name.startswith("few_") for name in FEATURES])
 """All but the size of the game, which also tells the kinds of study apart."""

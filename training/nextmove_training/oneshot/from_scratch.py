@@ -16,7 +16,7 @@ from nextmove.files.games.observations import Observation, for_each
 from nextmove.games.baselines import games_for
 from nextmove.games.cognitive_hierarchy import cognitive_hierarchy
 from nextmove.games.matrix_game import MatrixGame, size_of
-from nextmove.oneshot.blend import TEXTBOOK_MODEL
+from nextmove.oneshot.blend import TEXTBOOK_MODEL, symmetry_in
 from nextmove_training.datasets.oneshot import experience_of
 from nextmove_training.fitting.bundling import Trained
 from nextmove_training.oneshot.baseline_fitting import SCALING, Textbook
@@ -28,7 +28,7 @@ from nextmove_training.oneshot.packaging import package
 
 FLEXIBLE = Recipe(steps=800, rate=0.025, decay=1.0)
 CAUTIOUS = Recipe(steps=200, rate=0.025, decay=10.0, roles=128)
-CELLS = Recipe(steps=400, rate=0.01, roles=256)
+CELLS = Recipe(steps=1000, rate=0.01, roles=256)
 
 _SMALLEST = (1, 4, 6, 9, 10, 50, 1000)
 """In cells. 2×2 and 3×3 games each have a class to themselves."""
@@ -59,7 +59,8 @@ def train_from_scratch(
     fit_cells(network.on_cells, examples, CELLS)
     parts = np.array([flexible, cautious, _textbook_play(roles, textbook)])
     weights = first_play * np.where(is_whole, _NEW_LABORATORY, 1)
-    sizes = [_with_cells(each) for each in calibrated(_by_evidence(roles), roles, parts, weights)]
+    symmetry = symmetry_in(examples.actions.features.numpy())
+    sizes = list(map(_with_cells, calibrated(_by_evidence(roles), roles, parts, symmetry, weights)))
     entry = OneShotEntry(
         files={},
         features=[],
@@ -101,8 +102,8 @@ def _textbook_play(observations: Sequence[Observation], textbook: Textbook) -> n
 def _by_evidence(observations: Sequence[Observation]) -> list[SizeClass]:
     """The shares of the two ensembles and the textbook model before calibration.
 
-    What was learned on other sizes counts by the number of studies, and not of games, so that no
-    amount of data from one laboratory takes over a size that it never played.
+    Only the cautious ensemble carries to other sizes, and by the number of studies, not of games,
+    so that no amount of data from one laboratory takes over a size that it never played.
     """
     cells = [size_of(each.game.shape) for each in observations]
     counts = Counter(np.searchsorted(_SMALLEST, cells, side="right") - 1)
@@ -110,16 +111,16 @@ def _by_evidence(observations: Sequence[Observation]) -> list[SizeClass]:
     sizes = []
     for index, smallest in enumerate(_SMALLEST):
         doubt = 1 - _trust(counts[index])
-        shares = (1 - doubt * (1 - carried), doubt * carried, doubt * (1 - 2 * carried))
+        shares = (1 - doubt, doubt * carried, doubt * (1 - carried))
         sizes.append(SizeClass(smallest=smallest, observed=counts[index], shares=shares))
     return sizes
 
 
 def _with_cells(size: SizeClass) -> SizeClass:
     """The net on cells saw every study, so it can't be calibrated, and has a fixed part."""
-    flexible, cautious, textbook = size.shares
-    cells = flexible * _MOST_FROM_CELLS * _trust(size.observed)
-    return with_shares(size, (flexible - cells, cells, cautious, textbook))
+    shares = np.array([size.shares, size.symmetric_shares or size.shares])
+    cells = shares[:, 0] * _MOST_FROM_CELLS * _trust(size.observed)
+    return with_shares(size, *np.column_stack([shares[:, 0] - cells, cells, shares[:, 1:]]))
 
 
 def _trust(roles: int) -> float:
