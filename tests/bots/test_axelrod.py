@@ -107,8 +107,8 @@ def lopsided(axl):
 
 def test_each_plays_the_side_of_an_asymmetric_game_on_which_it_is_scored(axl, player, lopsided):
     def share_of_best(pair, seat):
-        matches = [axl.Match(pair, turns=2, game=lopsided, seed=seed) for seed in range(30)]
-        return np.mean([lopsided.score(each.play()[0])[seat] / 9 for each in matches])
+        matches = [axl.Match(pair, turns=30, game=lopsided, seed=seed) for seed in range(10)]
+        return np.mean([lopsided.score(turn)[seat] / 9 for each in matches for turn in each.play()])
 
     assert share_of_best((player, axl.Alternator()), 0) > 0.8
     assert share_of_best((axl.Alternator(), player), 1) > 0.8

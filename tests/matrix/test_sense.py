@@ -29,6 +29,14 @@ def test_so_it_is_in_the_largest_games(predictor, shape):
     assert predictor.predict_move(game=game)["probabilities"][str(best)] > 0.85
 
 
+@given(games(), st.integers(0, 12), st.integers(0, 2))
+def test_whoever_once_misses_such_an_action_is_expected_back(predictor, payoffs, before, after):
+    game, best = with_an_ideal(payoffs, 1, dominant=True)
+    moves = [best] * before + [0] + [best] * after
+    history = {"player": moves, "partner": [0] * len(moves)}
+    assert predictor.predict_move(game=game, history=history)["probabilities"][str(best)] > 0.7
+
+
 def test_payoffs_that_are_no_dilemma_are_not_answered_as_one(predictor):
     game = {"payoffs": {"R": 100, "S": 100, "T": 0, "P": 0}, "rounds": 1}
     assert predictor.predict_move(game=game)["p_cooperate"] > 0.85
@@ -44,10 +52,13 @@ def test_a_pair_who_have_settled_on_the_best_for_both_stay(predictor, payoffs, r
     assert answer["probabilities"][str(best)] > 0.9
 
 
-@pytest.mark.parametrize("cycle", ["r", "rps", "rrp", "rsrp", "rrssp"])
-def test_a_cycle_is_picked_up(predictor, cycle):
+@pytest.mark.parametrize(
+    ("cycle", "seen"),
+    [("r", 50), ("rps", 50), ("rrp", 50), ("rsrp", 50), ("rrssp", 50), ("pppppr", 120)],
+)
+def test_a_cycle_is_picked_up(predictor, cycle, seen):
     moves = [next(name for name in THROWS if name[0] == letter) for letter in cycle * 60]
-    for played in range(50, 50 + len(cycle)):
+    for played in range(seen, seen + len(cycle)):
         assert (
             predictor.predict_move(game=RPS, history=against_chance(moves[:played]))["move"]
             == moves[played]

@@ -10,9 +10,8 @@ from nextmove.repeated.dilemma.packing import conditions_of, pack_requests
 from nextmove.repeated.dilemma.replay import move_inputs
 from nextmove.repeated.dilemma.rules import rules_of
 from nextmove.repeated.dilemma.state import RECORD
-from nextmove.repeated.matrix.seat import is_dilemma
 from nextmove.repeated.memory.encoding import encode_memory
-from nextmove.repeated.requests import Payoffs
+from nextmove.repeated.requests import Payoffs, is_dilemma
 from tests.support.play import GAME, games, match, matches, validated
 
 past = st.lists(matches() | matches().map(lambda each: each | {"game": GAME}), max_size=4)

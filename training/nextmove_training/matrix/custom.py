@@ -22,7 +22,10 @@ from nextmove_training.matrix.network import MatrixNet
 from nextmove_training.matrix.packaging import load_network, package
 from nextmove_training.matrix.players import Players
 
-_FINE_TUNING = (Recipe(30, 0.001, 0, 256), Recipe(100, 0.002, 0, 256), Recipe(300, 0.004, 0, 256))
+_FINE_TUNING = tuple(
+    Recipe(steps, rate, weight_decay=0, batch=256, blurs=False)
+    for steps, rate in [(30, 0.001), (100, 0.002), (300, 0.004)]
+)
 _FROM_SCRATCH = (Recipe(100, batch=256), Recipe(400, batch=256))
 """From gentle to thorough. Held-out players choose among them."""
 _LESSON_WEIGHT = 0.3
@@ -93,6 +96,7 @@ class _Log:
             lessons.patterned_play(60, seed),
             lessons.carried_play(40, seed),
             lessons.obvious_play(400, seed),
+            lessons.slips_from_the_obvious(60, seed),
         )
         self._examples = Examples(chain(decided_in(decisions), taught))
 
@@ -100,7 +104,7 @@ class _Log:
         is_lesson = np.arange(self._examples.count) >= len(self.chosen)
         weights = self._padded(self.chosen / self.chosen.sum(), _LESSON_WEIGHT / is_lesson.sum())
         labels = self._padded(self.players.labels(clustering), UNLABELLED)
-        return Syllabus(self._examples, weights, labels, is_lesson if revises else None)
+        return Syllabus(self._examples, weights, labels, is_lesson, revises)
 
     def best_recipe(
         self, start: MatrixNet, syllabus: Syllabus, recipes: tuple[Recipe, ...]

@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nextmove.repeated.matrix.features import FEATURES, PROFILE
+from nextmove.repeated.matrix.features import PROFILE
 from nextmove_training.fitting.progress import with_progress
+from nextmove_training.matrix.blurring import blurred
 from nextmove_training.matrix.examples import Examples, Group
 from nextmove_training.matrix.network import MatrixNet
 
@@ -20,21 +21,15 @@ UNLABELLED = -1
 _OWN_CLUSTER_WEIGHT = 0.05
 """Each head is also scored alone on its own cluster's players, so that it plays as they do."""
 _FEWEST_IN_A_BATCH = 64
-_BLUR = torch.tensor(
-    [
-        {"alignment": 0.6, "has_equilibrium": 0.6, "fewness": 0.15}.get(name, 0.0)
-        for name in FEATURES
-    ]
-)
-"""The studies have few games, whose exact description would serve as the name of a laboratory."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 2400
+    steps: int = 10_000
     learning_rate: float = 0.015
-    weight_decay: float = 0.05
+    weight_decay: float = 0.2
     batch: int = 384
+    blurs: bool = True
 
 
 class Syllabus(NamedTuple):
@@ -44,8 +39,9 @@ class Syllabus(NamedTuple):
     weights: np.ndarray
     clusters: np.ndarray
     """By the player's whole record, or UNLABELLED."""
-    is_revision: np.ndarray | None = None
-    """Where the target is the network's own earlier prediction, so that it does not forget."""
+    is_lesson: np.ndarray
+    revises: bool = False
+    """Whether a lesson's target is the network's earlier prediction, so that it does not forget."""
 
 
 def fitted(
@@ -68,7 +64,7 @@ def fitted(
     for _ in with_progress(steps, label) if label else steps:
         optimiser.zero_grad()
         for group, chosen, weight in _batches(syllabus.examples, ladders, recipe.batch, rng):
-            (weight * _loss(network, start, syllabus, group, chosen)).backward()
+            (weight * _loss(network, start, syllabus, recipe, group, chosen)).backward()
         optimiser.step()
         schedule.step()
     return network.eval()
@@ -106,17 +102,21 @@ def _play(network: MatrixNet, inputs: list[Tensor]) -> Tensor:
 
 
 def _loss(
-    network: MatrixNet, start: MatrixNet, syllabus: Syllabus, group: Group, chosen: np.ndarray
+    network: MatrixNet,
+    start: MatrixNet,
+    syllabus: Syllabus,
+    recipe: Recipe,
+    group: Group,
+    chosen: np.ndarray,
 ) -> Tensor:
     inputs, numbers = group.batch(chosen), group.numbers[chosen]
-    inputs[0] += _BLUR * torch.randn_like(inputs[0])
+    is_lesson = torch.from_numpy(syllabus.is_lesson[numbers])
+    if recipe.blurs:
+        inputs = blurred(inputs, is_lesson)
     target = functional.one_hot(group.moves[chosen], inputs[2].shape[1]).float()
-    if (
-        syllabus.is_revision is not None
-        and (revised := torch.from_numpy(syllabus.is_revision[numbers])).any()
-    ):
+    if syllabus.revises and is_lesson.any():
         with torch.no_grad():
-            target[revised] = _play(start, [part[revised] for part in inputs])
+            target[is_lesson] = _play(start, [part[is_lesson] for part in inputs])
     clusters = torch.from_numpy(syllabus.clusters[numbers])
     belief = network.assigner.logits(inputs[0][:, : len(PROFILE)]).log_softmax(dim=1)
     own = (

@@ -22,6 +22,7 @@ _RULES: dict[MakeRule, float] = {
     rules.at_random: 1.5,
     rules.biased: 1,
     rules.cycling: 2,
+    rules.pulsing: 1,
     rules.sticking: 1,
     rules.by_table: 2,
     rules.win_stay_lose_shift: 0.5,
@@ -64,21 +65,30 @@ def obvious_play(games: int, seed: int) -> Iterator[Decided]:
     """Games with an outcome that is best for both: openings where it is safe, and settled pairs."""
     rng = Random(seed)
     for number in range(games):
-        rows = rng.choice([2, 2, 3, 3, 4, 6, 12, 40])
-        payoffs = _random_payoffs(rows, rng.choice([2, 3, rows]), rng)
-        margin = rng.choice([0.02, 0.1, 0.3, 1])
         is_opening = number % 4 > 0
-        if is_opening:
-            payoffs[0, 0] = payoffs[0].max(axis=0) + margin
-        payoffs[:, 0, 0] = payoffs.max(axis=(1, 2)) + margin
+        game = _with_an_ideal(rng, is_dominant=is_opening)
+        rows = game.payoffs.shape[1]
         settled = bytes(0 if is_opening else rng.randint(8, 40))
         move = 0 if rng.random() < (_SENSIBLE if is_opening else 0.985) else rng.randrange(rows)
         last_round = rng.choice([np.inf, len(settled) + 1, len(settled) + 10])
-        table = table_of(MatrixGame(payoffs))
         match = PlayedMatch(
-            table, settled + bytes([move]), settled + bytes(1), last_round=last_round
+            table_of(game), settled + bytes([move]), settled + bytes(1), last_round=last_round
         )
         yield decided_at(match, np.array([len(settled)]))
+
+
+def slips_from_the_obvious(games: int, seed: int) -> Iterator[Decided]:
+    """Somebody who has missed an action that is plainly right soon comes back to it."""
+    rng = Random(seed)
+    for _ in range(games):
+        game, rounds = _with_an_ideal(rng, is_dominant=True), rng.choice([4, 8, 20])
+        _, rows, cols = game.payoffs.shape
+        own = [0 if rng.random() < _SENSIBLE else rng.randrange(rows) for _ in range(rounds)]
+        slip, wandering = rng.randrange(rounds // 2), rng.choice([0, 0.2, 1])
+        own[slip] = rng.randrange(1, rows)
+        partner = bytes(rng.randrange(cols) * (rng.random() < wandering) for _ in own)
+        match = PlayedMatch(table_of(game), bytes(own), partner)
+        yield decided_at(match, np.arange(slip + 1, min(slip + 5, rounds)))
 
 
 def first_moves(observations: Sequence[Observation], seed: int) -> Iterator[Decided]:
@@ -92,6 +102,17 @@ def first_moves(observations: Sequence[Observation], seed: int) -> Iterator[Deci
             inputs,
             np.array(rng.choices(range(len(each.frequencies)), each.frequencies.tolist(), k=4)),
         )
+
+
+def _with_an_ideal(rng: Random, *, is_dominant: bool) -> MatrixGame:
+    """The first row and column meet in the outcome that is best for both."""
+    rows = rng.choice([2, 2, 3, 3, 4, 6, 12, 40])
+    payoffs = _random_payoffs(rows, rng.choice([2, 3, rows]), rng)
+    margin = rng.choice([0.02, 0.1, 0.3, 1])
+    if is_dominant:
+        payoffs[0, 0] = payoffs[0].max(axis=0) + margin
+    payoffs[:, 0, 0] = payoffs.max(axis=(1, 2)) + margin
+    return MatrixGame(payoffs)
 
 
 def _any_game(rng: Random) -> MatrixGame:

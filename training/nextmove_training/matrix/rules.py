@@ -35,9 +35,16 @@ def biased(payoffs: np.ndarray, rng: Random) -> Rule:
 
 
 def cycling(payoffs: np.ndarray, rng: Random) -> Rule:
-    """The same one to seven moves, over and over."""
+    """The same one to eight moves, over and over."""
     weights = [rng.choice([1, 1, 4]) for _ in payoffs[0]]
     for move in cycle(rng.choices(range(len(weights)), weights, k=rng.randint(1, 8))):  # noqa: UP028
+        yield move
+
+
+def pulsing(payoffs: np.ndarray, rng: Random) -> Rule:
+    """A cycle that is easy to overlook: one move, with another at a fixed interval."""
+    usual, odd = rng.sample(range(payoffs.shape[1]), 2)
+    for move in cycle([usual] * rng.randint(3, 6) + [odd]):  # noqa: UP028
         yield move
 
 

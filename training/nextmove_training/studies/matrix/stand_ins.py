@@ -14,8 +14,8 @@ from nextmove.predictor import Predictor
 from nextmove_training.datasets.matrix import load_matrix_corpus
 from nextmove_training.fitting.progress import with_progress
 
-_DECISIONS = 24_000
-"""About how many are simulated for each study."""
+_DECISIONS = 240_000
+"""About how many are simulated for each study. Pairs settle into ruts, so it takes many."""
 
 
 def stand_ins(folder: Path) -> Section:
@@ -39,9 +39,10 @@ def stand_ins(folder: Path) -> Section:
     return Section(
         title="Stand-ins beside people, in other games",
         text="This is a simulation. Pairs of stand-ins start as newcomers and play the games that "
-        "real players did, for as many rounds; where people met a new partner each round, so do "
-        "they. The model was trained on these studies, so this shows how far its errors build "
-        "up, and not how it does in a new laboratory. A smaller gap is better.",
+        "real players did, for as many rounds, with a new partner for each match. Where people met "
+        "one each round, or had their first move made for them, so do they. The model was trained "
+        "on these studies, so this shows how far its errors build up, and not how it does in a "
+        "new laboratory. A smaller gap is better.",
         tables=[
             Table(
                 caption="The action whose share differs most, in each game and role",
@@ -55,8 +56,9 @@ def stand_ins(folder: Path) -> Section:
 
 def _replay(predictor: Predictor, study: pl.DataFrame, rng: Random) -> dict[tuple, Counter[str]]:
     matches = study.group_by("session", "player", "match", maintain_order=True).agg(
-        pl.first("game", "matrix"), rounds=pl.max("round")
+        pl.first("game", "matrix", "automated"), rounds=pl.max("round")
     )
+    is_opened = matches["automated"].all()
     schedules = [
         tuple(each.select("game", "matrix", "rounds").rows())
         for each in matches.partition_by("session", "player")
@@ -66,24 +68,32 @@ def _replay(predictor: Predictor, study: pl.DataFrame, rng: Random) -> dict[tupl
     for schedule, times in Counter(rng.choices(schedules, k=pairs)).items():
         seats = [{"seed": rng.getrandbits(53)} for _ in range(2 * times)]
         for name, game, rounds in schedule:
-            for seat in _play_match(predictor, seats, json.loads(game), rounds, rng):
-                moves = seat["history"]["player"]
+            for seat in _play_match(predictor, seats, json.loads(game), rounds, is_opened, rng):
+                moves = seat["history"]["player"][is_opened:]
                 counts.setdefault((name, seat["game"]["role"]), Counter()).update(moves)
     return counts
 
 
 def _play_match(
-    predictor: Predictor, seats: list[Any], game: Any, rounds: int, rng: Random
+    predictor: Predictor, seats: list[Any], game: Any, rounds: int, is_opened: bool, rng: Random
 ) -> list[Any]:
-    """The first half of `seats` take the role in `game`. Each ends with this match in `memory`."""
+    """The first half of `seats` take the role in `game`. Each ends with this match in `memory`.
+
+    If the match `is_opened`, the laboratory's software draws each first move.
+    """
     half, roles = len(seats) // 2, sorted(["row", "col"], key=lambda role: role != game["role"])
     playing = [
         seat | {"game": game | {"role": roles[n >= half]}, "history": {"player": [], "partner": []}}
         for n, seat in enumerate(seats)
     ]
-    others = list(range(half, len(seats)))
-    for _ in range(rounds):
-        moves = [answer["sampled_move"] for answer in predictor.predict_move_batch(playing)]
+    others = rng.sample(range(half, len(seats)), half)
+    for played in range(rounds):
+        if is_opened and not played:
+            moves = [rng.choice(game[f"{each['game']['role']}_actions"]) for each in playing]
+            for each in playing:
+                each["history"]["automated"] = [1]
+        else:
+            moves = [answer["sampled_move"] for answer in predictor.predict_move_batch(playing)]
         if game["matching"] == "random":
             rng.shuffle(others)
         for one, other in enumerate(others):
