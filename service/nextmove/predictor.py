@@ -23,7 +23,7 @@ from nextmove.repeated.planning.schema import RecommendAnswer
 from nextmove.repeated.schema import ClusterAnswer, MoveAnswer
 
 Request = Mapping[str, Any]
-Model = Callable[[Sequence[Any]], list[Any]]
+Model = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 class Predictor:
@@ -91,7 +91,7 @@ class Predictor:
     def predict_distribution_batch(self, items: Iterable[Request]) -> list[DistributionAnswer]:
         return self._many(PREDICT_DISTRIBUTION, items)
 
-    def answer_batch(self, endpoint: Endpoint, requests: Sequence[Any]) -> list[Any]:
+    def answer_batch(self, endpoint: Endpoint, requests: Sequence[Any]) -> Iterable[Any]:
         """Answers to validated requests. An error's field starts with its item's index."""
         try:
             return self.models[endpoint](requests) if requests else []
@@ -106,26 +106,34 @@ class Predictor:
             request = fields
         elif fields:
             request = {**request, **fields}
-        return self.models[endpoint]([endpoint.single.from_python(request)])[0]
+        [answer] = self.models[endpoint]([endpoint.single.from_python(request)])
+        return answer
 
     def _many(self, endpoint: Endpoint, items: Iterable[Request]) -> list[Any]:
         if isinstance(items, Mapping):
             raise InvalidInputError("should be a list of requests, not one dictionary", "items")
         batch = {"items": list(items)}
         with collector_paused():
-            return self.answer_batch(endpoint, endpoint.unlimited_batch.from_python(batch).items)
+            requests = endpoint.unlimited_batch.from_python(batch).items
+            return list(self.answer_batch(endpoint, requests))
 
 
 def _with_ids(model: Model) -> Model:
     """`model`, with each request's `id` on its answer."""
 
-    def answer(requests: Sequence[Any]) -> list[Any]:
+    def answer(requests: Sequence[Any]) -> Iterable[Any]:
         answers = model(requests)
-        for index, request in enumerate(requests):
+        for request in requests:
             if request.id is not None:
-                answers[index]["id"] = request.id
+                return map(_with_id, requests, answers, strict=True)
         return answers
 
+    return answer
+
+
+def _with_id(request: Any, answer: Any) -> Any:
+    if request.id is not None:
+        answer["id"] = request.id
     return answer
 
 

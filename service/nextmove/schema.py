@@ -10,6 +10,9 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from msgspec import Meta, Struct, to_builtins
 from pydantic import ConfigDict, Field, with_config
 
+ANSWERS_AT_ONCE = 64
+"""So many, and their JSON, fit in a processor's cache."""
+
 exact = with_config(ConfigDict(extra="forbid", strict=True, allow_inf_nan=False))
 """Marks a TypedDict that a request may hold: no unknown field, no coercion, no NaN."""
 

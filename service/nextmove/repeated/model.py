@@ -1,6 +1,6 @@
 """Next moves and clusters in any repeated game, from validated requests to answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import structs
@@ -35,7 +35,7 @@ class RepeatedModel:
             requests, self._predict_dilemmas, lambda asked: self.matrix_model.predict(asked)
         )
 
-    def assign(self, requests: Sequence[ClusterRequest]) -> list[ClusterAnswer]:
+    def assign(self, requests: Sequence[ClusterRequest]) -> Iterable[ClusterAnswer]:
         """The answers of /assign-cluster."""
         return self.router.answer(
             requests,

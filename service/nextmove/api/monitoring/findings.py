@@ -18,8 +18,7 @@ class Findings:
     recommended: list[str] = field(default_factory=list)
 
     def add(self, endpoint: Endpoint, answers: Sequence[Any]) -> None:
-        """Note the answers of one model call."""
-        self.sizes.append(len(answers))
+        """Note some of a model call's answers."""
         for answer in answers:
             if notes := answer["notes"]:
                 self.outside_training += OUTSIDE_TRAINING in [note["code"] for note in notes]

@@ -78,11 +78,13 @@ class Monitor:
         tally.statuses.append(status)
         tally.seconds.append(seconds)
 
-    def answered(self, route: Route, requests: Sequence[Any], answers: Sequence[Any]) -> None:
-        """Count the answers of one model call."""
-        self._tallies[route.path].findings.add(route.endpoint, answers)
+    def answered(self, route: Route, requests: Sequence[Any]) -> Findings:
+        """Count one model call. Its answers belong in the findings that this gives."""
         if route.endpoint in (PREDICT_MOVE, RECOMMEND_MOVE) and not route.is_batch:
             self._accuracy.offer(requests)
+        findings = self._tallies[route.path].findings
+        findings.sizes.append(len(requests))
+        return findings
 
     def answered_in_bulk(self, path: str, findings: Findings, runs: Sequence[int]) -> None:
         """Count what the bulk process says of one request."""

@@ -9,17 +9,22 @@ from typing import IO, Any, cast
 from nextmove.api.workers import bulk_process
 from nextmove.api.workers.messages import read_message, write_message
 from nextmove.errors import NextmoveError
+from nextmove.limits import MIB
+
+_KEEP_PAGES = dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(32 * MIB))
+"""Or glibc hands an ordinary batch's memory back each time, and the next one faults it in again."""
 
 
 class BulkProcess:
     """A handle on one such process. Its methods block."""
 
     def __init__(self, device: str, *options: str) -> None:
+        path = os.pathsep.join(sys.path)  # A bento installs nothing.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", bulk_process.__name__, device, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # A bento installs nothing.
+            env={**_KEEP_PAGES, **os.environ, "PYTHONPATH": path},
         )
         self._is_killed = False
         self._requests = cast(IO[bytes], self._process.stdin)

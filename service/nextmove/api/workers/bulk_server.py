@@ -53,8 +53,9 @@ class BulkServer:
         self._send({"status": status, **found}, [reply])
         return status
 
-    def _observe(self, route: Route, requests: Sequence[Any], answers: Sequence[Any]) -> None:
-        self._findings.add(route.endpoint, answers)
+    def _observe(self, route: Route, requests: Sequence[Any]) -> Findings:
+        self._findings.sizes.append(len(requests))
+        return self._findings
 
     def _send(self, head: dict[str, Any], parts: Sequence[bytes] = ()) -> None:
         devices = {"graphs": self._runtime.report(), "gpu": self._runtime.gpu_states()}

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from io import BytesIO
+from itertools import batched
 from typing import Any
 
 from orjson import dumps
 
 from nextmove.api.http.replies import Reply, refusal
 from nextmove.api.http.routes import ROUTES, Route
+from nextmove.api.monitoring.findings import Findings
 from nextmove.compiling.abstaining import only_from_cache
 from nextmove.endpoints import ASSIGN_CLUSTER, PREDICT_DISTRIBUTION, PREDICT_MOVE, RECOMMEND_MOVE
 from nextmove.errors import BundleError, InvalidInputError, NotCompiledError
 from nextmove.predictor import Predictor
+from nextmove.schema import ANSWERS_AT_ONCE
 
-Observer = Callable[[Route, Sequence[Any], Sequence[Any]], None]
-"""Is shown the requests and the answers of each model call."""
+Observer = Callable[[Route, Sequence[Any]], Findings]
+"""Is shown the requests of each model call, and says where to note their answers."""
 
 
 class Responder:
@@ -60,19 +64,24 @@ class Responder:
     def answer_batch(self, route: Route, requests: Sequence[Any]) -> Reply:
         """One reply for a batch's validated items. A bad item raises."""
         answers = self._predictor.answer_batch(route.endpoint, requests)
-        if self._observe:
-            self._observe(route, requests, answers)
-        return 200, dumps({"items": answers})
+        findings, body = self._observe(route, requests) if self._observe else None, BytesIO()
+        body.write(b'{"items":[')
+        for index, some in enumerate(batched(answers, ANSWERS_AT_ONCE, strict=False)):
+            body.writelines((b"," if index else b"", memoryview(dumps(some))[1:-1]))
+            if findings:
+                findings.add(route.endpoint, some)
+        body.write(b"]}")
+        return 200, body.getvalue()
 
     def answer_each(self, route: Route, requests: Sequence[Any]) -> list[Reply]:
         """Validated requests from different callers: one model call, unless one of them is bad."""
         try:
-            answers = self._predictor.models[route.endpoint](requests)
+            answers = list(self._predictor.models[route.endpoint](requests))
             replies = [(200, dumps(answer)) for answer in answers]
         except Exception as error:
             if len(requests) == 1:
                 return [refusal(error)]
             return [self.answer_each(route, [request])[0] for request in requests]
         if self._observe:
-            self._observe(route, requests, answers)
+            self._observe(route, requests).add(route.endpoint, answers)
         return replies

@@ -1,7 +1,8 @@
 """Next moves and clusters, from validated requests to answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -29,7 +30,7 @@ from nextmove.repeated.schema import (
     MoveAnswer,
     Profile,
 )
-from nextmove.schema import Note
+from nextmove.schema import ANSWERS_AT_ONCE, Note
 
 
 class PreparedGame(NamedTuple):
@@ -100,34 +101,25 @@ class DilemmaModel:
             found += notes.match_notes(prepared.classifiers.entry, matches, request.game)
         return found
 
-    def assign(self, requests: Sequence[ClusterRequest]) -> list[ClusterAnswer]:
-        """The answers of /assign-cluster."""
+    def assign(self, requests: Sequence[ClusterRequest]) -> Iterator[ClusterAnswer]:
+        """The answers of /assign-cluster. Any error is raised at once.
+
+        They are long, so they are made a slice at a time, for a server to write out as they come.
+        """
         games, packed = self.prepare(requests)
         records, _ = player_states(packed)
         tallies = records["profile"][:, 0].copy()
         departures = records["departures"][:, 0, 0].copy()
-        stated = [index for index, request in enumerate(requests) if request.profile]
-        for index in stated:
-            tallies[index] = _stated_tallies(requests[index], index)
-            departures[index] = departures_from_profile(tallies[index])
+        for index, request in enumerate(requests):
+            if request.profile:
+                tallies[index] = _stated_tallies(request, index)
+                departures[index] = departures_from_profile(tallies[index])
         clusters = self.by_mode(_clusters, requests, games, profile_features(tallies))
-        strategies = posteriors(departures, tallies).tolist()
-        memories, profiles = _memories(records), profiles_of(tallies)
-        for index in stated:
-            profiles[index] = requests[index].profile
-        return [
-            {
-                "cluster": cluster,
-                "profile": profile,
-                "strategies": dict(zip(EXPLANATIONS, chances)),  # noqa: B905
-                "memory": memory,
-                "model": self.version,
-                "notes": notes.assignment_notes(request),
-            }
-            for request, cluster, profile, chances, memory in zip(
-                requests, clusters, profiles, strategies, memories, strict=True
-            )
-        ]
+        columns = requests, clusters, tallies, posteriors(departures, tallies), records
+        return chain.from_iterable(
+            self._assignments(*(column[start : start + ANSWERS_AT_ONCE] for column in columns))
+            for start in range(0, len(requests), ANSWERS_AT_ONCE)
+        )
 
     def remember(self, request: PlayerRequest) -> str:
         """The `memory` that /assign-cluster would give."""
@@ -192,6 +184,27 @@ class DilemmaModel:
             for answer, p in zip(answers, p_refuse.tolist(), strict=True):
                 answer["p_refuse"] = p
         return answers
+
+    def _assignments(self, *columns: Any) -> list[ClusterAnswer]:
+        requests, clusters, tallies, strategies, records = columns
+        return [
+            {
+                "cluster": cluster,
+                "profile": request.profile or profile,
+                "strategies": dict(zip(EXPLANATIONS, chances)),  # noqa: B905
+                "memory": memory,
+                "model": self.version,
+                "notes": notes.assignment_notes(request),
+            }
+            for request, cluster, profile, chances, memory in zip(
+                requests,
+                clusters,
+                profiles_of(tallies),
+                strategies.tolist(),
+                _memories(records),
+                strict=True,
+            )
+        ]
 
     def _prepare_game(self, game: Game) -> PreparedGame:
         rules, classifiers = rules_of(game), self.classifiers_for(game.mode)

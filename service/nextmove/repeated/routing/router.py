@@ -1,6 +1,6 @@
 """Sending each request to the model that its game calls for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from nextmove.errors import InvalidInputError, NextmoveError
@@ -13,7 +13,7 @@ from nextmove.repeated.routing.budget import Budget
 from nextmove.repeated.routing.case import Case, Kind, case_of, is_plain_dilemma
 from nextmove.repeated.schema import is_matrix_profile
 
-Answering = Callable[[Sequence[Any]], list[Any]]
+Answering = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 class Router:
@@ -21,14 +21,14 @@ class Router:
         self._dilemma, self._matrix = dilemma, matrix
         self._dilemma_clusters = {name for each in dilemma.modes.values() for name in each.names}
 
-    def answer(
+    def answer[AnswersT: Iterable[Any]](
         self,
         requests: Sequence[Any],
-        on_dilemmas: Answering,
+        on_dilemmas: Callable[[Sequence[Any]], AnswersT],
         on_matrices: Answering,
         *,
         remembers: bool = False,
-    ) -> list[Any]:
+    ) -> AnswersT | list[Any]:
         """Answers in order. `on_dilemmas` takes requests in C and D, and `on_matrices` Questions.
 
         With `remembers`, each answer gets the `memory` of all the person's games.
