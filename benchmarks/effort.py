@@ -14,5 +14,5 @@ class Effort:
     """The sizes of the move logs."""
 
 
-FULL = Effort(seconds=2, repeats=3, soak_seconds=300, decisions=(100_000, 1_000_000))
+FULL = Effort(seconds=1, repeats=7, soak_seconds=300, decisions=(100_000, 1_000_000))
 QUICK = Effort(seconds=1, repeats=1, soak_seconds=5, decisions=(2_000,))

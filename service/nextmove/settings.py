@@ -76,4 +76,6 @@ def read_settings() -> Settings:
         is_origin = first["type"] == "string_pattern_mismatch"
         message = "an origin looks like https://lab.example, with no path" if is_origin else None
         name = PREFIX + str(first["loc"][0]).upper()
-        raise InvalidInputError(message or first["msg"], name) from None
+        raise InvalidInputError(
+            message or first["msg"].removeprefix("Value error, "), name
+        ) from None
