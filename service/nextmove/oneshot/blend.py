@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from nextmove.bundles.manifest import OneShotEntry, SizeClass
 from nextmove.compiling import compiled
@@ -28,8 +29,8 @@ class Parts(NamedTuple):
     """[parts, games, rows]: the row player's, by each part."""
     depths: np.ndarray
     """[games, rows]: how hopeless each action is."""
-    symmetry: np.ndarray
-    """[games, rows]: 1 in a symmetric game, and near 0 in most others."""
+    features: np.ndarray
+    """[games, rows, FEATURES]"""
 
 
 class PlayPredictor:
@@ -40,12 +41,15 @@ class PlayPredictor:
         self._scaling = entry.scaling
         self._prior = population_of(**entry.prior)
         self._fallback = population_of(**entry.baselines[TEXTBOOK_MODEL])
+        self._shares = {
+            size.smallest: np.array([size.shares, size.symmetric_shares or size.shares])
+            for size in entry.sizes
+        }
         self.size_class = lru_cache(maxsize=1024)(partial(class_of, entry.sizes))
 
     def row_player(self, payoffs: np.ndarray) -> np.ndarray:
         """The chance that a person on the rows plays each of them."""
-        size = self.size_class(payoffs.shape[2:])
-        shares = np.array((size.shares, size.symmetric_shares or size.shares))
+        shares = self._shares[self.size_class(payoffs.shape[2:]).smallest]
         return _blend(*self.parts(payoffs), shares)
 
     def parts(self, payoffs: np.ndarray) -> Parts:
@@ -54,7 +58,7 @@ class PlayPredictor:
         rescaled, depths = scaled(payoffs, self._scaling)
         inputs = dict(zip(INPUTS, describe(rescaled, self._prior), strict=True))
         textbook = hierarchy_of_each(rescaled, self._fallback)[0]
-        return Parts(np.array([*net(inputs), textbook]), depths, symmetry_in(inputs["features"]))
+        return Parts(np.array([*net(inputs), textbook]), depths, inputs["features"])
 
     def both_roles(self, payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The column player is the row player of the swapped game. Square games take one call."""
@@ -66,9 +70,10 @@ class PlayPredictor:
         return play[:games], play[games:]
 
 
-def symmetry_in(features: np.ndarray) -> np.ndarray:
-    """For each action that `features` describes, how symmetric its game is, from 0 to 1."""
-    return features[..., _SYMMETRY] / 2
+@register_jitable
+def symmetry_in(features: np.ndarray) -> Any:
+    """From [FEATURES, ...]: 1 in a symmetric game, and near 0 in most others."""
+    return features[_SYMMETRY] / 2
 
 
 def class_of(sizes: Sequence[SizeClass], shape: Shape) -> SizeClass:
@@ -78,7 +83,7 @@ def class_of(sizes: Sequence[SizeClass], shape: Shape) -> SizeClass:
 
 @compiled
 def _blend(
-    parts: np.ndarray, depths: np.ndarray, symmetry: np.ndarray, shares: np.ndarray
+    parts: np.ndarray, depths: np.ndarray, features: np.ndarray, shares: np.ndarray
 ) -> np.ndarray:
     """The mean of `parts`, by `shares` [asymmetric or symmetric, parts].
 
@@ -90,9 +95,9 @@ def _blend(
     for game in range(games):
         total = 0.0
         for action in range(rows):
-            share = 0.0
+            share, symmetry = 0.0, symmetry_in(features[game, action])
             for part in range(len(parts)):
-                say = shares[0, part] + symmetry[game, action] * (shares[1, part] - shares[0, part])
+                say = shares[0, part] + symmetry * (shares[1, part] - shares[0, part])
                 share += say * parts[part, game, action]
             share /= 1 + min(depths[game, action], _DEEPEST)
             for earlier in range(action):

@@ -12,7 +12,7 @@ from nextmove.bundles.manifest import OneShotEntry, SizeClass
 from nextmove.evaluation.games.scores import log_losses, predict
 from nextmove.files.games.observations import Observation, distinct_games, for_each
 from nextmove.games.matrix_game import MatrixGame, stacked_payoffs
-from nextmove.oneshot.blend import PlayPredictor
+from nextmove.oneshot.blend import PlayPredictor, symmetry_in
 from nextmove_training.fitting.progress import with_progress
 from nextmove_training.oneshot.calibration import calibrated
 from nextmove_training.oneshot.examples import Examples, evidence
@@ -85,7 +85,7 @@ class FineTuner:
 
         def of_each(games: list[MatrixGame]) -> np.ndarray:
             parts = play.parts(stacked_payoffs(games))
-            return np.array([*parts.play, parts.symmetry]).swapaxes(0, 1)
+            return np.array([*parts.play, symmetry_in(parts.features.T).T]).swapaxes(0, 1)
 
         return for_each(tests, of_each)
 

@@ -59,7 +59,7 @@ def train_from_scratch(
     fit_cells(network.on_cells, examples, CELLS)
     parts = np.array([flexible, cautious, _textbook_play(roles, textbook)])
     weights = first_play * np.where(is_whole, _NEW_LABORATORY, 1)
-    symmetry = symmetry_in(examples.actions.features.numpy())
+    symmetry = symmetry_in(examples.actions.features.numpy().T)
     sizes = list(map(_with_cells, calibrated(_by_evidence(roles), roles, parts, symmetry, weights)))
     entry = OneShotEntry(
         files={},
