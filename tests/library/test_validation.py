@@ -197,3 +197,29 @@ def test_nothing_gets_past_the_decoder_that_the_published_schema_refuses(bad):
                 ASSIGN_CLUSTER.single.from_python(each)
         else:
             ASSIGN_CLUSTER.single.from_python(each)
+
+
+def test_numpys_strings_are_strings(predictor):
+    game = {"row_payoffs": [[1, 0], [0, 1]], "col_payoffs": [[1, 0], [0, 1]]}
+    labels = list(np.array(["up", "down"]))
+    answer = predictor.predict_move(game=game | {"row_actions": labels}, id=labels[0])
+    assert answer == predictor.predict_move(game=game | {"row_actions": ["up", "down"]}, id="up")
+
+
+@pytest.mark.parametrize(
+    ("fields", "field"),
+    [
+        ({"history": {"player": {"C", "D"}}}, "history.player"),
+        ({"game": {"name": "chicken", "row_actions": frozenset("ab")}}, "game.row_actions"),
+        ({"game": {"name": "\ud800"}}, "game.name"),
+    ],
+)
+def test_what_json_could_not_hold_is_refused(predictor, fields, field):
+    with pytest.raises(InvalidInputError) as refusal:
+        predictor.predict_move(fields)
+    assert refusal.value.field == field
+
+
+def test_a_bottomless_profile_is_refused():
+    with pytest.raises(InvalidInputError):
+        ASSIGN_CLUSTER.single.from_json(b'{"profile":{"a":%b}}' % (b"[" * 90_000 + b"]" * 90_000))

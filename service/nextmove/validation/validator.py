@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+import orjson
 import pydantic_core
 from pydantic import TypeAdapter, ValidationError
 
@@ -47,14 +48,16 @@ class Validator[StructT: msgspec.Struct]:
             _refuse_too_many_values(body)
         try:
             return self._decode(body)
-        except msgspec.DecodeError, UnicodeDecodeError:
+        except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
             return self._from_untidy_json(body.removeprefix(_BYTE_ORDER_MARK))
 
     def from_python(self, request: object) -> StructT:
         """Takes tuples, mappings and NumPy's arrays and numbers as the JSON that they stand for."""
         try:
+            # msgspec alone would take a set for a list, and pass on strings that it can't encode.
+            orjson.dumps(request, option=orjson.OPT_PASSTHROUGH_SUBCLASS)
             return msgspec.convert(request, self._schema)
-        except msgspec.ValidationError:
+        except orjson.JSONEncodeError, msgspec.ValidationError:
             return self._from_untidy_python(request)
 
     def _from_untidy_json(self, body: bytes) -> StructT:
