@@ -117,7 +117,7 @@ def test_a_size_that_was_trained_on_is_learned_and_no_longer_outside_the_data(tu
     assert answer(tuned_on_5x5, (9, 9))["notes"][0]["code"] == "outside_training_data"
 
 
-@pytest.mark.parametrize("shape", [(2, 2), (3, 3), (2, 4), (9, 9)])
+@pytest.mark.parametrize("shape", [(2, 2), (3, 3), (2, 4), (4, 4), (4, 6), (2, 13), (9, 9)])
 def test_training_on_one_size_leaves_the_others_as_they_were(tuned_on_5x5, shape):
     before, after = answer(open_bundle(), shape), answer(tuned_on_5x5, shape)
     assert_allclose(after["row"] + after["col"], before["row"] + before["col"], atol=1e-6)

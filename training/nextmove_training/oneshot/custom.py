@@ -1,5 +1,6 @@
 """A whole bundle whose one-shot model is fitted to a user's games."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from nextmove.bundles.bundle import Bundle
 from nextmove.bundles.manifest import DataSource, OneShotEntry, SizeClass
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.observations import Observation, distinct_games
+from nextmove.games.matrix_game import size_of
 from nextmove.oneshot.blend import class_of
 from nextmove.oneshot.model import is_familiar, oneshot_entry
 from nextmove_training.fitting.bundling import Trained, assemble
@@ -26,7 +28,7 @@ class _Outcome(NamedTuple):
 
     network: PayoffNet | None
     sizes: list[SizeClass]
-    """Those that the `network` should take over."""
+    """Each number of cells that the `network` should take over, as a class of its own."""
     totals: np.ndarray
     """The held-out loss, the base model's loss, and the decisions that they are summed over."""
 
@@ -53,21 +55,22 @@ def adapt_bundle(
     _enough_games(observations)
     entry = oneshot_entry(base)
     networks = {size.net: load_network(base, entry, size) for size in entry.sizes}
-    sizes, totals = {size.smallest: size for size in entry.sizes}, np.zeros(3)
+    sizes, totals = entry.sizes, np.zeros(3)
     for net, roles in _by_net(entry, observations).items():
         outcome = _fine_tune(FineTuner(networks[net], entry, roles, seed), entry, roles)
         totals += outcome.totals
         if outcome.network:
             networks[new := max(networks) + 1] = outcome.network
-            sizes |= {each.smallest: each.model_copy(update={"net": new}) for each in outcome.sizes}
+            for each in outcome.sizes:
+                sizes = _with_one_size(sizes, each.model_copy(update={"net": new}))
     loss, base_loss = (totals[:2] / totals[2]).tolist()
     losses = f"held-out log loss {loss:.3f} against the base model's {base_loss:.3f}"
-    if list(sizes.values()) == entry.sizes:
+    if sizes == entry.sizes:
         kept = _acquainted(entry, observations)
         bundle = base if kept == entry else assemble(base, oneshot=Trained(kept, base.contents))
         return bundle, f"Kept the base model, since fine-tuning was not clearly better ({losses})"
     sources = [*entry.training_data, _source(observations)]
-    entry = entry.model_copy(update={"sizes": list(sizes.values()), "training_data": sources})
+    entry = entry.model_copy(update={"sizes": sizes, "training_data": sources})
     trained = package(_acquainted(entry, observations), networks)
     bundle = assemble(base, oneshot=trained.with_scores({"held_out_log_loss": loss}))
     return bundle, f"Kept the fine-tuned model ({losses})"
@@ -97,12 +100,21 @@ def _fine_tune(tuner: FineTuner, entry: OneShotEntry, roles: list[Observation]) 
     if by_game.mean() <= by_game.std(ddof=1) / len(by_game) ** 0.5:
         return _Outcome(None, [], totals)
     classes = np.array([class_of(entry.sizes, each.game.shape).smallest for each in roles])
+    cells = np.array([size_of(each.game.shape) for each in roles])
     sizes = [
-        size.model_copy(update={"observed": size.observed + int(members.sum())})
+        size.model_copy(update={"smallest": int(exact), "observed": size.observed + count})
         for size in best.sizes
         if gains[members := classes == size.smallest].sum() > 0
+        for exact, count in Counter(cells[members]).items()
     ]
     return _Outcome(tuner.tuned(best.strength), sizes, totals)
+
+
+def _with_one_size(sizes: list[SizeClass], new: SizeClass) -> list[SizeClass]:
+    """`new` answers for games of exactly its `smallest` cells, and `sizes` for all the rest."""
+    above = [each for each in sizes if each.smallest <= new.smallest + 1][-1]
+    parts = [*sizes, above.model_copy(update={"smallest": new.smallest + 1}), new]
+    return [size for _, size in sorted({each.smallest: each for each in parts}.items())]
 
 
 def _acquainted(entry: OneShotEntry, observations: Sequence[Observation]) -> OneShotEntry:
