@@ -1,5 +1,7 @@
 """No payoff that is beside the point may flatten the ones that matter."""
 
+from math import prod
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -56,6 +58,24 @@ def test_making_an_awful_action_a_million_times_worse_moves_no_share(ask, shape,
         for as_rows in (lambda game: game, lambda game: game[::-1].mT):
             before, after = (shares(ask(as_rows(game), baselines=True)) for game in (bad, worse))
             assert_allclose(after, before, atol=0.05, rtol=0)
+
+
+@given(st.sampled_from([(2, 2), (2, 3), (3, 2), (3, 3)]), st.data())
+def test_nor_does_it_where_the_other_payoffs_tie(ask, shape, data):
+    cells = st.lists(st.integers(0, 3), min_size=2 * prod(shape), max_size=2 * prod(shape))
+    payoffs = np.reshape(data.draw(cells), (2, *shape)).astype(float)
+    bad, worse = (ask(ruined(payoffs, "for both", loss)) for loss in (80, 8e7))
+    assert_allclose(worse["row"] + worse["col"], bad["row"] + bad["col"], atol=0.05, rtol=0)
+
+
+def test_an_awful_alternative_to_a_sure_payoff_does_not_flatten_the_other_players_choice(ask):
+    assert ask([[[5, 5], [-900, -900]], [[2, 8], [-900, -900]]])["col"][1] > 0.75
+
+
+def test_its_depth_is_nothing_to_a_player_with_nothing_else_at_stake(ask):
+    payoffs = np.array([[[2, 7], [4, 8], [0, 0]], [[5, 5], [5, 5], [0, 0]]], float)
+    bad, worse = (ask(ruined(payoffs, "for both", loss)) for loss in (8, 8e6))
+    assert_allclose(worse["row"] + worse["col"], bad["row"] + bad["col"], atol=0.05, rtol=0)
 
 
 def test_a_disaster_is_not_outweighed_by_an_actions_other_payoffs(ask):

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from nextmove.compiling import compiled
-from nextmove.games.views import at_random, expected
+from nextmove.games.views import at_random, expected, extremes
 
 # Each of these is a multiple of the range of the contenders' payoffs.
 _FLOOR = 0.3
@@ -30,15 +30,19 @@ _MOST_RISK = 5.0
 
 
 @compiled
-def assess(own: np.ndarray, other_range: float) -> tuple[np.ndarray, np.ndarray]:
-    """How far each action is below the floor, and an even belief over those worth expecting."""
+def assess(own: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far each action is below the floor, and an even belief over those worth expecting.
+
+    `other` is the other player's `own`.
+    """
     actions, replies = own.shape
     belief = at_random(replies)
     means = expected(own, belief)
     low, high, top_low, top_high = _contenders(own, means, belief)
     # A second contender may be awful as well. That matters if the other's payoffs are vast too.
-    gap = (_FREAK + _TIE) * (top_high - top_low)
-    chasm = top_low - gap if 0 < gap < other_range else -math.inf
+    least, most = extremes(other)
+    gap = (_FREAK + _TIE) * (top_high - top_low or _range_beside_the_best(other, means))
+    chasm = top_low - gap if 0 < gap < most - least else -math.inf
     depths, mix, count = np.empty(actions), np.empty(actions), 0.0
     for action in range(actions):
         depths[action] = _depth(means[action], low, high)
@@ -62,7 +66,10 @@ def soften(
     means = expected(own, belief)
     low, high, top_low, top_high = _contenders(own, means, belief)
     span = high - low
-    if span == 0:
+    if span == 0:  # Nothing is at stake, unless the other does what nobody would.
+        for action in range(len(own)):
+            for reply in range(len(belief)):
+                own[action, reply] = low
         return
     # With one good action, the second contender is awful too. The other's payoffs then say how far
     # down is far enough.
@@ -115,6 +122,17 @@ def _contenders(
             first, top_low, top_high = leader, low, high
         reached = level
     return low, high, top_low, top_high
+
+
+@compiled
+def _range_beside_the_best(other: np.ndarray, means: np.ndarray) -> float:
+    """Of the other's payoffs, where this player takes a best action that has one payoff."""
+    low, high, best = math.inf, -math.inf, extremes(means)[1]
+    for action in range(len(means)):
+        if means[action] == best:
+            for reply in range(len(other)):
+                low, high = min(low, other[reply, action]), max(high, other[reply, action])
+    return high - low
 
 
 @compiled

@@ -103,10 +103,14 @@ def _response(index: int, labels: list[str] | None, value: float) -> BestRespons
 
 
 def _unfamiliar(size: SizeClass, request: DistributionRequest) -> Note:
+    usual, symmetric = (
+        f"{each[-1]:.0%}" for each in (size.shares, size.symmetric_shares or size.shares)
+    )
+    aside = "" if symmetric == usual else f" ({symmetric} if the game is symmetric)"
     return outside_training(
-        "nfg" if request.nfg else "row_payoffs",
+        "nfg" if request.nfg else "name" if request.name else "row_payoffs",
         f"the model has seen few games of about this size ({size.observed} roles), so "
-        f"{size.shares[-1]:.0%} of the answer comes from the cognitive hierarchy",
+        f"{usual} of the answer comes from the cognitive hierarchy{aside}",
     )
 
 

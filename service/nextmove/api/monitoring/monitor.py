@@ -78,7 +78,7 @@ class Monitor:
         tally.statuses.append(status)
         tally.seconds.append(seconds)
 
-    def answered(self, route: Route, requests: Sequence[Any]) -> Findings:
+    def count_call(self, route: Route, requests: Sequence[Any]) -> Findings:
         """Count one model call. Its answers belong in the findings that this gives."""
         if route.endpoint in (PREDICT_MOVE, RECOMMEND_MOVE) and not route.is_batch:
             self._accuracy.offer(requests)

@@ -40,7 +40,9 @@ class Worker:
         self.monitor = (
             Monitor(self.predictor, settings.accuracy_sample) if settings.monitoring else None
         )
-        self._responder = Responder(self.predictor, self.monitor.answered if self.monitor else None)
+        self._responder = Responder(
+            self.predictor, self.monitor.count_call if self.monitor else None
+        )
         self._is_warm = self._responder.warm_up_from_cache()
         self._gatherers = {
             route: Gatherer(partial(self._responder.answer_each, route), settings.max_waiting)

@@ -32,7 +32,5 @@ def roll_back(request: PlayerRequest, inputs: Container[str]) -> tuple[PlayerReq
     if request.context and any(f"context.{name}" in inputs for name in request.context.stated()):
         return None
     before = {side: played[:-1] for side, played in sides_of(history).items()}
-    return structs.replace(request, history=structs.replace(history, **before)), moves[-1] in (
-        "C",
-        "c",
-    )
+    cooperated = moves[-1] in ("C", "c")
+    return structs.replace(request, history=structs.replace(history, **before)), cooperated
