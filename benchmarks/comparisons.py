@@ -17,6 +17,7 @@ from benchmarks.workloads import (
     RECOMMENDATIONS,
     SINGLES,
     Workload,
+    games_of,
 )
 from nextmove import Predictor
 
@@ -53,7 +54,8 @@ def peers(effort: Effort) -> Table:
 
 
 def endpoints(effort: Effort) -> Table:
-    cases = [*((w, CONNECTIONS) for w in SINGLES), (MOVES, 1)]
+    solved = games_of(3, baselines=True)
+    cases = [*((w, CONNECTIONS) for w in (*SINGLES, solved)), (MOVES, 1)]
     with serving(OURS) as server:
         runs = compare([Load(server, *case) for case in cases], effort)
     cpu = {case: run.cpu_us for case, run in zip(cases, runs, strict=True)}
@@ -61,9 +63,17 @@ def endpoints(effort: Effort) -> Table:
     return Table(
         "Each endpoint",
         ["Route", "Connections", *COLUMNS],
-        [(f"`{w.route}`", count, *run.cells) for (w, count), run in zip(cases, runs, strict=True)],
+        [
+            (f"`{w.route}`{' with baselines' * (w is solved)}", count, *run.cells)
+            for (w, count), run in zip(cases, runs, strict=True)
+        ],
         [
             Target("A 3×3 game, in `/predict-move` requests", game / move, at_most=3),
+            Target(
+                "A 3×3 game with baselines, against one without",
+                cpu[solved, CONNECTIONS] / game,
+                at_most=3,
+            ),
             Target("A recommendation, in `/predict-move` requests", advice / move, at_most=10),
         ],
     )
