@@ -74,6 +74,11 @@ class SizeClass(Entry):
     net: int = 0
     """Which of the entry's nets answers: fine-tuning for one size leaves the others theirs."""
 
+    @property
+    def shares_by_symmetry(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """For a game that is not symmetric, and for one that is."""
+        return self.shares, self.symmetric_shares or self.shares
+
     def role(self, kind: str) -> str:
         """The key in `files` of that net's `graph` or `weights`."""
         return f"{kind}-{self.net}" if self.net else kind

@@ -41,10 +41,7 @@ class PlayPredictor:
         self._scaling = entry.scaling
         self._prior = population_of(**entry.prior)
         self._fallback = population_of(**entry.baselines[TEXTBOOK_MODEL])
-        self._shares = {
-            size.smallest: np.array([size.shares, size.symmetric_shares or size.shares])
-            for size in entry.sizes
-        }
+        self._shares = {size.smallest: np.array(size.shares_by_symmetry) for size in entry.sizes}
         self.size_class = lru_cache(maxsize=1024)(partial(class_of, entry.sizes))
 
     def row_player(self, payoffs: np.ndarray) -> np.ndarray:
@@ -78,7 +75,12 @@ def symmetry_in(features: np.ndarray) -> Any:
 
 def class_of(sizes: Sequence[SizeClass], shape: Shape) -> SizeClass:
     """The one of `sizes` that games of that shape belong to."""
-    return [each for each in sizes if each.smallest <= size_of(shape)][-1]
+    return class_of_size(sizes, size_of(shape))
+
+
+def class_of_size(sizes: Sequence[SizeClass], cells: int) -> SizeClass:
+    """The same for games of so many cells."""
+    return [each for each in sizes if each.smallest <= cells][-1]
 
 
 @compiled

@@ -103,9 +103,7 @@ def _response(index: int, labels: list[str] | None, value: float) -> BestRespons
 
 
 def _unfamiliar(size: SizeClass, request: DistributionRequest) -> Note:
-    usual, symmetric = (
-        f"{each[-1]:.0%}" for each in (size.shares, size.symmetric_shares or size.shares)
-    )
+    usual, symmetric = (f"{each[-1]:.0%}" for each in size.shares_by_symmetry)
     aside = "" if symmetric == usual else f" ({symmetric} if the game is symmetric)"
     return outside_training(
         "nfg" if request.nfg else "name" if request.name else "row_payoffs",

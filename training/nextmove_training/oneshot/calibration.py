@@ -55,7 +55,7 @@ def calibrated(
         with_shares(
             size,
             _best(asymmetric[members], size.shares),
-            _best(symmetric[members], size.symmetric_shares or size.shares),
+            _best(symmetric[members], size.shares_by_symmetry[1]),
         )
         if (members := classes == size.smallest).any()
         else size

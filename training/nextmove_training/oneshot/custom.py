@@ -11,7 +11,7 @@ from nextmove.bundles.manifest import DataSource, OneShotEntry, SizeClass
 from nextmove.errors import InvalidInputError
 from nextmove.files.games.observations import Observation, distinct_games
 from nextmove.games.matrix_game import size_of
-from nextmove.oneshot.blend import class_of
+from nextmove.oneshot.blend import class_of, class_of_size
 from nextmove.oneshot.model import is_familiar, oneshot_entry
 from nextmove_training.fitting.bundling import Trained, assemble
 from nextmove_training.oneshot.baseline_fitting import BaselineFitter, Textbook
@@ -112,7 +112,7 @@ def _fine_tune(tuner: FineTuner, entry: OneShotEntry, roles: list[Observation]) 
 
 def _with_one_size(sizes: list[SizeClass], new: SizeClass) -> list[SizeClass]:
     """`new` answers for games of exactly its `smallest` cells, and `sizes` for all the rest."""
-    above = [each for each in sizes if each.smallest <= new.smallest + 1][-1]
+    above = class_of_size(sizes, new.smallest + 1)
     parts = [*sizes, above.model_copy(update={"smallest": new.smallest + 1}), new]
     return [size for _, size in sorted({each.smallest: each for each in parts}.items())]
 

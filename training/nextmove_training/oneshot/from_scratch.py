@@ -118,7 +118,7 @@ def _by_evidence(observations: Sequence[Observation]) -> list[SizeClass]:
 
 def _with_cells(size: SizeClass) -> SizeClass:
     """The net on cells saw every study, so it can't be calibrated, and has a fixed part."""
-    shares = np.array([size.shares, size.symmetric_shares or size.shares])
+    shares = np.array(size.shares_by_symmetry)
     cells = shares[:, 0] * _MOST_FROM_CELLS * _trust(size.observed)
     return with_shares(size, *np.column_stack([shares[:, 0] - cells, cells, shares[:, 1:]]))
 
